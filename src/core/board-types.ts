@@ -1,0 +1,89 @@
+import type { Clean, Sanitized } from "./clean.js";
+import type { EvidenceOptions } from "./evidence.js";
+import type { Result, Verdict } from "./result.js";
+import type { Settings } from "./settings.js";
+import type { FailOn } from "./severity.js";
+
+export type Progress =
+  | { type: "scope"; label: Clean }
+  /** Before anything is sent. `parts` is above 1 under `split`. */
+  | { type: "plan"; seats: { role: Clean; model: Clean; parts: number }[]; verify: boolean; maxUsd: number | null }
+  | { type: "call"; role: Clean; model: Clean; fallback: boolean }
+  | { type: "lookup"; role: Clean; label: Clean }
+  /** Whole lines of the advisor's answer, as they arrive. */
+  | { type: "text"; text: Clean };
+
+export interface RunOptions {
+  /** The lowest severity that gives exit code 1. `blocker` by default. */
+  failOn?: FailOn;
+  signal?: AbortSignal;
+  onProgress?(event: Progress): void;
+}
+
+export interface CallOptions extends RunOptions {
+  /** `provider/model[:effort]`. */
+  model?: string;
+  dryRun?: boolean;
+  /** Reuse no recorded answer. */
+  fresh?: boolean;
+}
+
+export interface AskOptions extends CallOptions, EvidenceOptions {
+  /** Send what fits. The result cannot pass if anything was left out. */
+  partial?: boolean;
+}
+
+export interface ReviewOptions extends AskOptions {
+  roles?: string[];
+  /** False turns the look-up tools off. */
+  tools?: boolean;
+  /** Review oversized evidence in parts. */
+  split?: boolean;
+  /** Add one pass that tries to refute each finding. */
+  verify?: boolean;
+  /** For a hook: `maxSpecialistCalls` bounds this run instead of the round. */
+  hook?: boolean;
+}
+
+export interface CheckOptions extends RunOptions, EvidenceOptions {}
+
+export interface LogFilter {
+  text?: string;
+  role?: string;
+  verdict?: Verdict;
+  /** A path in the repository. */
+  repository?: string;
+  since?: Date;
+  until?: Date;
+  limit?: number;
+}
+
+export type Suggestion = Sanitized<{ role: string; reason: string }>;
+
+export type Status = Sanitized<{
+  schema: 1;
+  repository: string;
+  slots: { slot: string; model: string | null; fallback: string | null; origin: string }[];
+  board: Settings["board"];
+  limits: Settings["limits"];
+  round: { id: string; specialistCalls: number; headCalls: number };
+  /** `unknownCalls` have no known cost; where their price is known, `usd` holds their worst case. */
+  today: { calls: number; usd: number; unknownCalls: number; interruptedCalls: number };
+  hooksPaused: boolean;
+  notices: string[];
+}>;
+
+export type Spend = Sanitized<{ name: string; calls: number; tokens: number; usd: number; unknownCalls: number }>;
+
+export type Stats = Sanitized<{
+  schema: 1;
+  days: Spend[];
+  models: Spend[];
+  roles: (Spend & { findings: number; accepted: number; dismissed: number })[];
+}>;
+
+/** One request as it left the machine. */
+export type Sent = Sanitized<{ role: string; model: string; text: string; reply: string | null }>;
+
+/** A round's records, oldest first. */
+export type RoundRecord = Sanitized<{ id: string; repository: string; results: Result[] }>;

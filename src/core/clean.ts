@@ -1,0 +1,53 @@
+declare const brand: unique symbol;
+
+/**
+ * Text that has passed the redactor. Providers, the ledger and the writers take no other.
+ * Only `redact/` makes it from outside text; this file cuts and joins what is already clean.
+ */
+export type Clean = string & { readonly [brand]: true };
+
+/** `T` with every free string replaced by `Clean`. String literal unions are ours, and stay. */
+export type Sanitized<T> = T extends string
+  ? string extends T
+    ? Clean
+    : T
+  : T extends object
+    ? { [K in keyof T]: Sanitized<T[K]> }
+    : T;
+
+/** Accepts clean text and text that is spelled out in our own source, but no free `string`. */
+type Trusted<T> = string extends T ? never : T;
+
+/** Our own wording around clean values: text`line ${n} of ${path}`. */
+export function text<const T extends readonly (string | number)[]>(
+  parts: TemplateStringsArray,
+  ...values: { [K in keyof T]: Trusted<T[K]> }
+): Clean {
+  return String.raw({ raw: parts }, ...values) as Clean;
+}
+
+export function join<const T extends string>(parts: readonly Clean[], separator: Trusted<T>): Clean {
+  return parts.join(separator) as Clean;
+}
+
+export function splitLines(value: Clean): Clean[] {
+  return value.split("\n") as Clean[];
+}
+
+export function slice(value: Clean, start: number, end?: number): Clean {
+  return value.slice(start, end) as Clean;
+}
+
+/** The text on one line, with each run of white space as one space. */
+export function oneLine(value: Clean): Clean {
+  return value.replace(/\s+/g, " ").trim() as Clean;
+}
+
+/** At most `length` characters, the last of them an ellipsis where it was cut. */
+export function shorten(value: Clean, length: number): Clean {
+  return value.length <= length ? value : (`${value.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, "")}…` as Clean);
+}
+
+export function toJson<T>(value: T & Sanitized<T>): Clean {
+  return JSON.stringify(value) as Clean;
+}

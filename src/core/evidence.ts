@@ -1,0 +1,119 @@
+import type { Clean } from "./clean.js";
+import type { Hit } from "./redactor.js";
+
+export interface Line {
+  /**
+   * `+` added and `-` removed by a change; ` ` any other line of the source;
+   * `@` our own words: a hunk's enclosing signature, or the mark of a gap or a clip.
+   */
+  mark: "+" | "-" | " " | "@";
+  /** The true line in the source. A removed line has the number of the line that now stands in its place. */
+  number: number;
+  text: Clean;
+}
+
+export const COVERAGE_STATES = ["whole", "unchanged", "summarized", "partial", "omitted"] as const;
+export type CoverageState = (typeof COVERAGE_STATES)[number];
+
+/** One piece of evidence, redacted and ready to send. */
+export interface Source {
+  /** A path from the repository's root with forward slashes, or a name such as `stdin` or `transcript`. */
+  name: Clean;
+  kind: "diff" | "file" | "log" | "text" | "transcript";
+  /** What the heading says after the name: `new`, `deleted`, `renamed from a.ts`, `lines 10-40`. May be empty. */
+  note: Clean;
+  change?: "added" | "modified" | "deleted" | "renamed";
+  /** The name before a rename. */
+  previous?: Clean;
+  lines: Line[];
+  state: CoverageState;
+  /** The rule that summarized it, what was left out, or that characters were replaced. */
+  reason: Clean | null;
+  /** Secrets taken out of `lines`, with `line` and `lastLine` as in `Line.number`. */
+  hits: Hit[];
+}
+
+/** A secret that the change brings in, wherever it lies: summarized files and passing commits count too. */
+export interface AddedSecret extends Hit {
+  source: Clean;
+  /** Its line, redacted and of bounded length. */
+  quote: Clean;
+  /** Set where a commit of the range adds it and the final state no longer has it. */
+  commit?: Clean;
+}
+
+/** What the user asked to have looked at. With nothing set, it is the work in hand. */
+export interface EvidenceOptions {
+  /** Uncommitted work against HEAD, untracked files included. */
+  diff?: boolean;
+  /** The index against HEAD. */
+  staged?: boolean;
+  /** The commits since the merge base with this ref. */
+  base?: string;
+  /** A commit, or a range `A..B`. */
+  commit?: string;
+  /** The commits up to this one that are on no remote-tracking branch: what a push would publish. */
+  unpushed?: string;
+  /** A file with a unified diff. */
+  patch?: string;
+  /** Files, `PATH:FROM-TO`, folders or globs. */
+  files?: string[];
+  /** A test or build log. */
+  log?: string;
+  /** A coding agent's transcript, or `latest`. */
+  transcript?: string;
+  /** The agent's last message, for a host whose transcript lags behind it. */
+  finalMessage?: string;
+  /** Text that the caller already holds, such as a plan, by name. It is sent as it is. */
+  texts?: Record<string, string>;
+  /** Adds the work in hand to the other evidence, and lets it be empty. */
+  withWork?: boolean;
+  /** The question itself is the evidence. */
+  questionOnly?: boolean;
+  /** What `-` as a file reads. Where no option names `-`, it is piped input: a diff, a log or other text. */
+  stdin?: AsyncIterable<Uint8Array>;
+}
+
+export interface Scope {
+  kind: "work" | "diff" | "staged" | "base" | "commit" | "unpushed" | "none";
+  /** For people: `work in hand: since main (1a2b3c4), uncommitted work included`. */
+  label: Clean;
+  /** The commit that the change is compared with. Null before a first commit and where there is no git scope. */
+  base: Clean | null;
+  /** The last commit in the scope, or HEAD under uncommitted work. */
+  head: Clean | null;
+}
+
+/** Small files of a project by path from its root. Nothing outside the root can be reached, links included. */
+export interface ProjectFiles {
+  /** The decoded text of those that exist. */
+  read(paths: string[]): Promise<Map<string, string>>;
+  /** The paths of the files directly in a folder, sorted. */
+  list(folder: string): Promise<string[]>;
+}
+
+export const TOOL_NAMES = ["read", "grep", "glob"] as const;
+export type ToolName = (typeof TOOL_NAMES)[number];
+
+export interface ToolSpec {
+  name: ToolName;
+  description: Clean;
+  parameters: Record<string, unknown>;
+}
+
+export interface ToolResult {
+  /** What the model gets: bounded, and an explanation where the look-up was refused or found nothing. */
+  text: Clean;
+  /** The lines in `text`, for checking quotes. */
+  sources: Source[];
+  /** For people: `read src/pay.ts:10-80`. */
+  label: Clean;
+}
+
+/** Read-only access to the code as the scope has it: the index for `--staged`, the commit for `--commit`. */
+export interface Lookups {
+  /** `input` is whatever the model sent. Bad input gives an explaining result and never throws. */
+  run(tool: ToolName, input: unknown): Promise<ToolResult>;
+  /** A whole file, or null where the tools could not read it. */
+  file(path: string): Promise<Source | null>;
+}

@@ -1,0 +1,57 @@
+/** Every error code with its exit code. Codes are permanent. */
+export const EXIT_CODES = {
+  bad_usage: 2,
+  bad_config: 2,
+  no_model: 3,
+  missing_evidence: 3,
+  input_too_large: 3,
+  unknown_role: 3,
+  role_disabled: 3,
+  tool_not_allowed: 3,
+  budget_exhausted: 3,
+  ledger_unavailable: 3,
+  auth_failed: 4,
+  model_unavailable: 4,
+  rate_limited: 4,
+  quota_exhausted: 4,
+  request_rejected: 4,
+  timeout: 4,
+  context_overflow: 4,
+  truncated: 4,
+  empty_response: 4,
+  malformed_response: 4,
+  model_refused: 4,
+  internal_error: 4,
+  interrupted: 130,
+} as const;
+
+export type ErrorCode = keyof typeof EXIT_CODES;
+
+export interface Problem {
+  code: ErrorCode;
+  /** Names the cause. */
+  message: string;
+  /** The user's next step. */
+  fix: string;
+}
+
+/** An expected failure on its way up. The board turns it into a result, so callers of the library get a value. */
+export class Fault extends Error implements Problem {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly fix: string,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Anything that was thrown, as a problem. A bug must fail closed too: left alone, Node would exit 1, "a finding". */
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Fault) return { code: error.code, message: error.message, fix: error.fix };
+  return { code: "internal_error", message: messageOf(error), fix: "This is a bug in advisor. Please report it." };
+}

@@ -1,0 +1,114 @@
+import type { Clean } from "./clean.js";
+import type { ToolSpec } from "./evidence.js";
+import type { Problem } from "./fault.js";
+import type { Usage } from "./result.js";
+
+export const SLOTS = ["advisor", "specialist", "head"] as const;
+export type Slot = (typeof SLOTS)[number];
+
+/** Dollars a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+export interface Endpoint {
+  provider: string;
+  api: "messages" | "responses" | "chat" | "ollama";
+  baseUrl: string;
+  /** The variable that holds its key; null for a server that needs none. */
+  apiKeyEnv: string | null;
+  /** A built-in local server, which answers one request at a time. */
+  local: boolean;
+  /** False where tool turns must go without the schema, and the last turn without the tools. */
+  toolsWithSchema: boolean;
+}
+
+export interface Model {
+  /** `provider/id`. */
+  ref: string;
+  id: string;
+  endpoint: Endpoint;
+  effort: string | null;
+  /** It may reason before it answers, so `limits.reasoningTokens` is added to its cap. */
+  thinks: boolean;
+  /** The context window in tokens, where known. */
+  window: number | null;
+  price: Price | null;
+}
+
+/** The model for a call, and the one other that may take it. */
+export interface Route {
+  model: Model;
+  /** Where it was set, for people: `--model`, a settings file, `ANTHROPIC_API_KEY is set`. */
+  origin: string;
+  fallback: Model | null;
+  /** The user named `models.fallback`, so a rate limit or spent quota may use it too. */
+  namedFallback: boolean;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** Parsed arguments, or the raw text where it was not JSON. */
+  input: unknown;
+}
+
+/** One finished round of look-ups. */
+export interface Turn {
+  /** The assistant's message as its provider must see it again. Opaque, and never stored. */
+  replay: unknown;
+  /** One for each call. A turn with none asks for the final answer. */
+  results: { id: string; text: Clean }[];
+}
+
+/** In the order sent. `system` and `shared` are the same for every seat of a board, so a cache can serve them. */
+export interface Prompt {
+  system: Clean;
+  /** The evidence. May be empty. */
+  shared: Clean;
+  /** The role and the task. */
+  brief: Clean;
+}
+
+export interface ModelRequest {
+  model: Model;
+  prompt: Prompt;
+  turns: Turn[];
+  schema: { name: string; schema: Record<string, unknown> } | null;
+  tools: ToolSpec[];
+  /** No more look-ups: the model must answer now. */
+  finish: boolean;
+  /** Other requests will read the cache up to the end of `shared`. Otherwise only a tool loop is cached. */
+  shareCache: boolean;
+  /** Our estimate for the whole request, to size a local window and to notice a prompt that was cut. */
+  inputTokens: number;
+  maxOutputTokens: number;
+  timeoutSeconds: number;
+  signal: AbortSignal;
+  /** The server's first event. */
+  onStart(): void;
+  onText(piece: string): void;
+}
+
+interface ReplyBase {
+  /** What the model wrote, without its reasoning. Not yet redacted. */
+  text: string;
+  /** Null where the server reported none. */
+  usage: Usage | null;
+  /** The model id that the server named. */
+  answeredBy: string | null;
+}
+
+export type ModelReply =
+  | (ReplyBase & { ok: true; toolCalls: ToolCall[]; replay: unknown })
+  | (ReplyBase & {
+      ok: false;
+      error: Problem;
+      /** `any`: the model could not take the call. `named`: only the user's own fallback may. */
+      fallback: "any" | "named" | "never";
+      /** `unsent`: no byte left the machine. `rejected`: turned down, so free. `accepted`: it may be billed. */
+      reached: "unsent" | "rejected" | "accepted";
+    });
