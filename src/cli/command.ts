@@ -1,10 +1,10 @@
 import { type BaseContext, Command, Option } from "clipanion";
 import type { Sanitized } from "../core/clean.js";
-import type { Host } from "../core/host.js";
 import type { Redactor } from "../core/redactor.js";
 import type { Terminal } from "../render/terminal.js";
 
-export interface Context extends BaseContext, Host {
+export interface Context extends BaseContext {
+  cwd: string;
   redactor: Redactor;
   /** Aborted by Ctrl-C. */
   signal: AbortSignal;
