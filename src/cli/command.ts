@@ -5,6 +5,8 @@ import type { Terminal } from "../render/terminal.js";
 
 export interface Context extends BaseContext {
   cwd: string;
+  /** The words that start this program: Node and the script. */
+  self: string[];
   redactor: Redactor;
   /** Aborted by Ctrl-C. */
   signal: AbortSignal;

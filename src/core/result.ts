@@ -88,6 +88,16 @@ export const resultSchema = z.object({
     z.object({ kind: z.string(), label: z.string(), base: z.nullable(z.string()), head: z.nullable(z.string()) }),
     "What was reviewed, with its commits.",
   ),
+  transcript: orNull(
+    z.object({
+      path: z.string(),
+      format: z.string(),
+      turns: z.number(),
+      interrupted: about(z.boolean(), "The human broke off the last turn."),
+      subagent: z.boolean(),
+    }),
+    "The transcript that was read.",
+  ),
   seats: about(z.array(seat), "Each role that was consulted."),
   findings: about(z.array(finding), "The most severe first."),
   withheld: about(z.number(), "Repeats and filler that were dropped."),

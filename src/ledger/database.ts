@@ -1,0 +1,119 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import Database from "libsql";
+import { Fault, messageOf } from "../core/fault.js";
+import { MIGRATIONS } from "./migrations.js";
+
+type Parameter = string | number | null;
+
+const BUSY_TIMEOUT_MS = 15_000;
+
+/** The connection that this folder's queries run on. Every failure of SQLite becomes `ledger_unavailable`. */
+export class Ledger {
+  readonly #database: Database.Database;
+  #inTransaction = false;
+
+  constructor(readonly path: string) {
+    this.#database = this.#guard(() => {
+      createPrivately(path);
+      return new Database(path, { timeout: BUSY_TIMEOUT_MS });
+    });
+    try {
+      if (this.#version() < MIGRATIONS.length) this.#migrate();
+      this.script("PRAGMA synchronous = NORMAL");
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.#guard(() => this.#database.prepare(sql).all(parameters) as Row[]);
+  }
+
+  /** The first column of each row, parsed as JSON. */
+  values<Value>(sql: string, ...parameters: Parameter[]): Value[] {
+    return this.all<Record<string, string>>(sql, ...parameters).map((row) => JSON.parse(`${Object.values(row)[0]}`));
+  }
+
+  run(sql: string, ...parameters: Parameter[]): { changes: number; seq: number } {
+    const { changes, lastInsertRowid } = this.#guard(() => this.#database.prepare(sql).run(parameters));
+    return { changes, seq: Number(lastInsertRowid) };
+  }
+
+  script(sql: string): void {
+    this.#guard(() => this.#database.exec(sql));
+  }
+
+  /** Takes the write lock first, so what `work` reads still holds when it writes. An inner call joins the outer. */
+  transaction<T>(work: () => T): T {
+    if (this.#inTransaction) return work();
+    this.script("BEGIN IMMEDIATE");
+    this.#inTransaction = true;
+    try {
+      const value = work();
+      this.script("COMMIT");
+      return value;
+    } finally {
+      this.#inTransaction = false;
+      // SQLite has rolled back by itself after a full disk.
+      if (this.#database.inTransaction) this.script("ROLLBACK");
+    }
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #version(): number {
+    const [version = 0] = this.values<number>("PRAGMA user_version");
+    if (version <= MIGRATIONS.length) return version;
+    throw new Fault(
+      "ledger_unavailable",
+      `The ledger ${this.path} has format ${version}, from a newer advisor; this one reads up to ${MIGRATIONS.length}.`,
+      "Upgrade advisor, or set ADVISOR_HOME to another folder. The ledger was left untouched.",
+    );
+  }
+
+  #migrate(): void {
+    this.#guard(() => switchToWal(this.#database));
+    this.transaction(() => {
+      for (const step of MIGRATIONS.slice(this.#version())) this.script(step);
+      this.script(`PRAGMA user_version = ${MIGRATIONS.length}`);
+    });
+  }
+
+  #guard<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw new Fault(
+        "ledger_unavailable",
+        `The ledger ${this.path} cannot be used: ${messageOf(error)}.`,
+        "Check the disk's free space and the file's permissions, or set ADVISOR_HOME to a writable folder.",
+      );
+    }
+  }
+}
+
+/** SQLite gives its side files the mode of the main one. */
+function createPrivately(path: string): void {
+  // Closing any handle on a database drops the locks that this process holds on it, so an existing one is not opened.
+  if (existsSync(path)) return;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(path, "", { flag: "a", mode: 0o600 });
+}
+
+/** The busy time-out does not cover this switch, which processes that race for a new ledger make together. */
+function switchToWal(database: Database.Database): void {
+  const deadline = Date.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      database.exec("PRAGMA journal_mode = WAL");
+      return;
+    } catch (error) {
+      if (!/locked|busy/i.test(messageOf(error)) || Date.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import type { Clean } from "../core/clean.js";
+import type { Finding } from "../core/result.js";
+import type { Ruling, Sighting } from "../core/sighting.js";
+import type { Ledger } from "./database.js";
+
+export interface Remembered {
+  sighting: Sighting;
+  /** A later review resolved or refuted it. */
+  cleared: boolean;
+  /** The last round in which a role raised it. */
+  round: Clean;
+  ruling: Ruling | null;
+}
+
+/** Whose findings: a project's, across its worktrees, as seen in one round. */
+export interface Memory {
+  project: Clean;
+  round: Clean;
+}
+
+function read(ledger: Ledger, where: string, ...parameters: string[]): Remembered[] {
+  type Row = { sighting: string; cleared: number; round: Clean; ruling: string | null };
+  return ledger.all<Row>(`SELECT sighting, cleared, round, ruling FROM findings WHERE ${where}`, ...parameters).map(
+    (row): Remembered => ({
+      sighting: JSON.parse(row.sighting),
+      cleared: row.cleared === 1,
+      round: row.round,
+      ruling: JSON.parse(row.ruling ?? "null"),
+    }),
+  );
+}
+
+/** The findings in these sources, and those that were made in a file that a model looked up. */
+export function findingsNear(ledger: Ledger, project: Clean, sources: Clean[]): Remembered[] {
+  return read(
+    ledger,
+    `rowid IN (SELECT rowid FROM findings WHERE project = ?1 AND source IN (SELECT value FROM json_each(?2))
+               UNION SELECT rowid FROM findings WHERE project = ?1 AND looked_up)`,
+    project,
+    JSON.stringify(sources),
+  );
+}
+
+export function findingsById(ledger: Ledger, project: Clean, prefix: string): Remembered[] {
+  return read(ledger, "project = ?1 AND id >= ?2 AND id < ?2 || '~'", project, prefix);
+}
+
+export function rememberFinding(ledger: Ledger, { project, round }: Memory, sighting: Sighting): void {
+  ledger.run(
+    `INSERT INTO findings (project, id, source, looked_up, cleared, round, sighting) VALUES (?1, ?2, ?3, ?4, 0, ?5, ?6)
+     ON CONFLICT DO UPDATE SET source = ?3, looked_up = ?4, cleared = 0, round = ?5, sighting = ?6`,
+    project,
+    sighting.finding.id,
+    sighting.finding.source,
+    Number(sighting.reachedFrom.length > 0),
+    round,
+    JSON.stringify(sighting),
+  );
+}
+
+export function clearFinding(ledger: Ledger, { project, round }: Memory, id: Clean): void {
+  ledger.run("UPDATE findings SET cleared = 1 WHERE project = ? AND id = ?", project, id);
+  ledger.run("DELETE FROM round_findings WHERE round = ? AND id = ?", round, id);
+}
+
+export function ruleOnFinding(ledger: Ledger, project: Clean, id: Clean, ruling: Ruling): void {
+  ledger.run("UPDATE findings SET ruling = ? WHERE project = ? AND id = ?", JSON.stringify(ruling), project, id);
+}
+
+export function addToRound(ledger: Ledger, round: Clean, findings: Finding[]): void {
+  if (findings.length === 0) return;
+  ledger.run(
+    "REPLACE INTO round_findings SELECT ?, value ->> 'id', value FROM json_each(?)",
+    round,
+    JSON.stringify(findings),
+  );
+}
+
+/** The round's findings, each with what a person has ruled on it by now. */
+export function roundFindings(ledger: Ledger, memory: Memory): { finding: Finding; ruling: Ruling | null }[] {
+  return ledger
+    .all<{ finding: string; ruling: string | null }>(
+      `SELECT finding, ruling FROM round_findings AS shown LEFT JOIN findings ON project = ? AND findings.id = shown.id
+       WHERE shown.round = ? ORDER BY shown.id`,
+      memory.project,
+      memory.round,
+    )
+    .map((row) => ({ finding: JSON.parse(row.finding), ruling: JSON.parse(row.ruling ?? "null") }));
+}
