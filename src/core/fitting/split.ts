@@ -1,0 +1,83 @@
+import { join, text } from "../clean.js";
+import type { Source } from "../evidence.js";
+import { piecesOf } from "./cut.js";
+import { tokensOf, totalTokens } from "./size.js";
+
+/** Logs and transcripts explain the code, so every part gets them while they take no more than this of it. */
+const CONTEXT_SHARE = 1 / 4;
+/** How many of the latest parts can still take more. Trying them all would not be linear. */
+const OPEN_PARTS = 8;
+const TEST_AFFIX = /^test_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$/;
+
+function groupBy<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
+  const groups = new Map<unknown, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+function partsOfName({ name }: Source): { folder: string; stem: string; isTest: boolean } {
+  const slash = name.lastIndexOf("/");
+  const base = name.slice(slash + 1).replace(/\.[^.]*$/, "");
+  return { folder: name.slice(0, slash + 1), stem: base.replace(TEST_AFFIX, ""), isTest: TEST_AFFIX.test(base) };
+}
+
+/** Gives the file that a test is about, and any other file itself. Of namesakes, the closest folder wins. */
+function subjects(sources: Source[]): (source: Source) => Source {
+  const keysOf = (source: Source): string[] => {
+    const { folder, stem } = partsOfName(source);
+    return [`/${folder}${stem}`, `${folder.split("/").at(-2)}/${stem}`, stem];
+  };
+  const code = sources.filter((source) => !partsOfName(source).isTest).reverse();
+  const byKey = new Map(code.flatMap((source) => keysOf(source).map((key) => [key, source] as const)));
+  return (source) => {
+    const candidates = partsOfName(source).isTest ? keysOf(source).map((key) => byKey.get(key)) : [];
+    return candidates.find(Boolean) ?? source;
+  };
+}
+
+function cut(source: Source, room: number): Source[] {
+  const label = (first: number, last: number): Partial<Source> => ({
+    note: join([source.note, text`lines ${first}-${last} here, the rest in other parts`].filter(Boolean), ", "),
+  });
+  return [...piecesOf(source, room, label)];
+}
+
+/**
+ * Parts of at most `room` tokens that together hold everything. What fits stays together: a folder, else a file with
+ * its tests, else a file. Null where even a heading is too much for the room.
+ */
+export function split(sources: Source[], room: number): Source[][] | null {
+  const context = new Set<Source>();
+  let left = room;
+  for (const source of sources.filter(({ kind }) => kind === "log" || kind === "transcript")) {
+    if (room - left + tokensOf(source) > room * CONTEXT_SHARE) continue;
+    context.add(source);
+    left -= tokensOf(source);
+  }
+
+  const subjectOf = subjects(sources);
+  const bonds = [(source: Source) => partsOfName(subjectOf(source)).folder, subjectOf, (source: Source) => source];
+  const bundlesOf = (group: Source[], depth: number): Source[][] => {
+    if (totalTokens(group) <= left) return [group];
+    const bond = bonds[depth];
+    if (bond) return groupBy(group, bond).flatMap((smaller) => bundlesOf(smaller, depth + 1));
+    const pieces = group.flatMap((source) => cut(source, left));
+    return pieces.length > 0 ? pieces.map((piece) => [piece]) : [group];
+  };
+
+  const parts: { bundles: Source[][]; tokens: number }[] = [];
+  const rest = sources.filter((source) => !context.has(source));
+  for (const bundle of bundlesOf(rest, 0)) {
+    const tokens = totalTokens(bundle);
+    if (tokens > left) return null;
+    const part = parts.slice(-OPEN_PARTS).find((open) => open.tokens + tokens <= left);
+    if (part) {
+      part.bundles.push(bundle);
+      part.tokens += tokens;
+    } else parts.push({ bundles: [bundle], tokens });
+  }
+  return parts.map(({ bundles }) => [...context, ...bundles.flat()]);
+}
