@@ -1,0 +1,58 @@
+import { type Document, isAlias, isMap, isNode, isScalar, type Node, visit, YAMLMap } from "yaml";
+
+/** Sets a value, making the sections above it. The comments of whatever it replaces stay. */
+export function setValue(document: Document, path: string[], value: unknown): void {
+  const replace = (at: string[], node: Node): void => {
+    const old = at.length > 0 ? document.getIn(at, true) : document.contents;
+    const comments = commentsIn(old);
+    if (isScalar(node) && isScalar(old)) [node.commentBefore, node.comment] = [old.commentBefore, old.comment];
+    else node.commentBefore = comments;
+    if (isNode(old) && !isAlias(old) && !isAlias(node)) node.anchor = old.anchor;
+    if (at.length > 0) document.setIn(at, node);
+    else document.contents = node;
+  };
+  for (const depth of path.keys()) {
+    const at = path.slice(0, depth);
+    const section = document.getIn(at, true);
+    if (isAlias(section)) replace(at, document.createNode(section.toJS(document)));
+    else if (!isMap(section)) replace(at, new YAMLMap());
+    else if (section.items.length === 0) section.flow = false;
+  }
+  replace(path, document.createNode(value));
+}
+
+/** Removes a key and each section that this leaves empty. Their comments move to the next key, or the file's end. */
+export function removeValue(document: Document, path: string[]): void {
+  const above = path.slice(0, -1);
+  const section = document.getIn(above, true);
+  if (!isMap(section)) return;
+  const index = section.items.findIndex(({ key }) => isScalar(key) && key.value === path.at(-1));
+  const pair = section.items[index];
+  if (!pair) return;
+  if (section.items.length === 1 && above.length > 0) {
+    removeValue(document, above);
+    return;
+  }
+  section.items.splice(index, 1);
+  const comments = joined([commentsIn(pair.key), commentsIn(pair.value)]);
+  const next = section.items[index]?.key;
+  if (isNode(next)) next.commentBefore = joined([comments, next.commentBefore]);
+  else section.comment = joined([comments, section.comment]);
+}
+
+/** The text of a document. One with no keys left is its comments alone, not `{}`. */
+export function printed(document: Document): string {
+  if (!isMap(document.contents) || document.contents.items.length > 0) return document.toString({ lineWidth: 0 });
+  const comments = joined([document.commentBefore, commentsIn(document.contents), document.comment]);
+  return comments ? `${comments.replace(/^(?=.)/gm, "#")}\n` : "";
+}
+
+function commentsIn(node: unknown): string | undefined {
+  const found: (string | null | undefined)[] = [];
+  if (isNode(node)) visit(node, { Node: (_, each) => void found.push(each.commentBefore, each.comment) });
+  return joined(found);
+}
+
+function joined(comments: (string | null | undefined)[]): string | undefined {
+  return comments.filter(Boolean).join("\n") || undefined;
+}

@@ -1,0 +1,60 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import type * as z from "zod/mini";
+import { Fault, messageOf } from "../core/fault.js";
+import { type Flaw, type KeyPath, validate } from "./flaws.js";
+
+/** A parsed YAML text that can say on which line a key stands. Every failure is a `bad_config` fault. */
+export class YamlFile {
+  readonly document: Document;
+  /** `{}` for a file that is empty or holds only comments. */
+  readonly value: unknown;
+  readonly #lines = new LineCounter();
+
+  constructor(
+    readonly name: string,
+    text: string,
+  ) {
+    assertText(name, text);
+    const options = { lineCounter: this.#lines, prettyErrors: false, merge: true, stringKeys: true };
+    this.document = parseDocument(text, options);
+    const [error] = this.document.errors;
+    if (error) throw this.#fault(error.pos[0], `this is not valid YAML (${error.message})`);
+    try {
+      this.value = this.document.toJS() ?? {};
+    } catch (cause) {
+      const alias = Math.max(0, text.search(/(?<=[:,[-]\s*)\*/));
+      throw this.#fault(alias, messageOf(cause), "Put a value that starts with * in quotes.");
+    }
+  }
+
+  /** `value` is the file's own, perhaps respelled or with parts taken out. */
+  parse<T>(schema: z.ZodMiniType<T>, value: unknown = this.value): T {
+    const checked = validate(schema, value);
+    if ("flaws" in checked) throw this.fault(checked.flaws[0]);
+    return checked.data;
+  }
+
+  fault({ path, message, fix }: Flaw): Fault {
+    return this.#fault(this.#offsetOf(path), message, fix);
+  }
+
+  #fault(offset: number, message: string, fix = "Correct that line."): Fault {
+    return new Fault("bad_config", `${this.name}:${this.#lines.linePos(offset).line}: ${message}.`, fix);
+  }
+
+  /** Where the deepest step of `path` that exists begins. */
+  #offsetOf(path: KeyPath): number {
+    let node: unknown = this.document.contents;
+    let start = node;
+    for (const step of path) {
+      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+      node = isSeq(node) ? node.get(step, true) : pair?.value;
+      start = pair?.key ?? node ?? start;
+    }
+    return (isNode(start) && start.range?.[0]) || 0;
+  }
+}
+
+function assertText(name: string, text: string): void {
+  if (text.includes("\0")) throw new Fault("bad_config", `${name}:1: this is not UTF-8 text.`, "Save it as UTF-8.");
+}
