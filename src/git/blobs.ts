@@ -1,0 +1,92 @@
+import { closeSync, constants, fstatSync, openSync, readlinkSync, readSync } from "node:fs";
+import { join } from "node:path";
+import type { Repository } from "./repository.js";
+import { gitFault, startGit } from "./run.js";
+import { type Entry, MODES } from "./tree.js";
+
+export const MAX_FILE_BYTES = 16 * 2 ** 20;
+const HEAD_BYTES = 8192;
+
+/** A file's content. Over `MAX_FILE_BYTES`, `bytes` is only its head. */
+export interface Blob {
+  size: number;
+  bytes: Uint8Array;
+}
+
+export interface TreeFile {
+  path: string;
+  entry: Entry;
+}
+
+const keptOf = (size: number): number => (size > MAX_FILE_BYTES ? HEAD_BYTES : size);
+const blobOf = (bytes: Uint8Array): Blob => ({ size: bytes.length, bytes });
+
+/** A regular file's content, or where a link points. Null where it cannot be read. */
+export function readFromDisk(file: string, mode: string): Blob | null {
+  let handle: number | undefined;
+  try {
+    if (mode === MODES.link) return blobOf(readlinkSync(file, "buffer"));
+    handle = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const { size } = fstatSync(handle);
+    const bytes = Buffer.allocUnsafe(keptOf(size));
+    return { size, bytes: bytes.subarray(0, readSync(handle, bytes)) };
+  } catch {
+    return null;
+  } finally {
+    if (handle !== undefined) closeSync(handle);
+  }
+}
+
+/** Each file with its content, or null where that cannot be had. One is in memory at a time, in no set order. */
+export async function* readFiles<T extends TreeFile>(
+  repository: Repository,
+  files: T[],
+): AsyncGenerator<[T, Blob | null]> {
+  const stored: T[] = [];
+  for (const file of files) {
+    const { entry, path } = file;
+    if (entry.mode === MODES.submodule) yield [file, blobOf(Buffer.from(`Subproject commit ${entry.id}\n`))];
+    else if (entry.bytes) yield [file, blobOf(entry.bytes)];
+    else if (entry.onDisk) yield [file, readFromDisk(join(repository.root, path), entry.mode)];
+    else stored.push(file);
+  }
+  for (let next = 0; next < stored.length; ) {
+    const ids = stored.slice(next).map((file) => file.entry.id);
+    for await (const blob of readObjects(repository, ids)) yield [stored[next++] as T, blob];
+  }
+}
+
+export async function readFile(repository: Repository, file: TreeFile): Promise<Blob | null> {
+  for await (const [, blob] of readFiles(repository, [file])) return blob;
+  return null;
+}
+
+/** Objects in order. It ends after the head of an oversized one, since a new git is quicker than the rest of that. */
+async function* readObjects(repository: Repository, ids: string[]): AsyncGenerator<Blob | null> {
+  const { child, ended } = startGit(repository.host, ["cat-file", "--batch", "--buffer"], `${ids.join("\n")}\n`);
+  let held: Buffer[] = [];
+  let missing = 0;
+  try {
+    for await (const chunk of child.stdout as AsyncIterable<Buffer>) {
+      held.push(chunk);
+      missing -= chunk.length;
+      if (missing > 0) continue;
+      let rest = Buffer.concat(held);
+      for (let start = rest.indexOf(10) + 1; start > 0; start = rest.indexOf(10) + 1) {
+        // The header is `ID TYPE SIZE`, or `ID missing` with no content after it.
+        const size = Number(rest.toString("latin1", 0, start).split(" ")[2] ?? -1);
+        const end = start + keptOf(size) + 1;
+        missing = end - rest.length;
+        if (missing > 0) break;
+        yield size < 0 ? null : { size, bytes: rest.subarray(start, end - 1) };
+        if (size > MAX_FILE_BYTES) return;
+        rest = rest.subarray(end);
+      }
+      held = [rest];
+    }
+    const end = await ended;
+    if (end.code !== 0) throw gitFault(end);
+  } finally {
+    child.kill();
+  }
+}

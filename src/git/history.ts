@@ -1,0 +1,63 @@
+import type { Repository } from "./repository.js";
+import { git, records } from "./run.js";
+import type { Entry } from "./tree.js";
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  message: string;
+}
+
+/** A file as one commit left it. */
+export interface Revision {
+  commit: string;
+  path: string;
+  /** Its version in each parent that had it. */
+  parents: Entry[];
+  /** Missing where the commit deleted it. */
+  entry?: Entry;
+}
+
+/** The newest `limit` commits that lead to `tips` and not to `known`, parents first. */
+export async function listCommits(
+  repository: Repository,
+  tips: string[],
+  known: string[] | "remotes",
+  limit: number,
+): Promise<Commit[]> {
+  const order = ["--topo-order", "--reverse", `--max-count=${limit}`];
+  const format = ["--encoding=UTF-8", "--format=%H %P%x00%B%x00"];
+  const range = [...tips, "--not", ...(known === "remotes" ? ["--remotes"] : known), "--"];
+  const fields = records(await git(repository.host, ["rev-list", ...order, ...format, ...range]), "\0");
+  const commits: Commit[] = [];
+  for (let at = 0; at < fields.length; at += 2) {
+    // Git puts a line of its own before the format.
+    const [id = "", ...parents] = (fields[at]?.split("\n").at(-1) ?? "").trim().split(" ");
+    commits.push({ id, parents, message: fields[at + 1] ?? "" });
+  }
+  return commits;
+}
+
+/** What each commit changed, in order. For a merge, that is the files that differ from every parent. */
+export async function listRevisions(repository: Repository, commits: Commit[]): Promise<Revision[]> {
+  const args = ["diff-tree", "--stdin", "-r", "-z", "-c", "--raw", "--root", "--no-abbrev", "--no-renames"];
+  const fields = records(await git(repository.host, args, commits.map(({ id }) => `${id}\n`).join("")), "\0");
+  const revisions: Revision[] = [];
+  let commit = "";
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at] as string;
+    if (!field.startsWith(":")) {
+      commit = field;
+      continue;
+    }
+    // The modes, then the ids, of each parent and the result; then a status.
+    const words = field.replace(/^:+/, "").split(" ");
+    const sides = (words.length - 1) / 2;
+    const entries = words
+      .slice(0, sides)
+      .map((mode, side) => (mode === "000000" ? undefined : { mode, id: words[sides + side] as string }));
+    const entry = entries.pop();
+    revisions.push({ commit, path: fields[++at] as string, parents: entries.filter((parent) => !!parent), entry });
+  }
+  return revisions;
+}

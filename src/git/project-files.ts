@@ -1,0 +1,79 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, join, posix, relative, sep } from "node:path";
+import { decode } from "../core/decode.js";
+import type { ProjectFiles } from "../core/evidence.js";
+import { Fault } from "../core/fault.js";
+import { type Blob, MAX_FILE_BYTES, readFiles, readFromDisk, type TreeFile } from "./blobs.js";
+import { followLinks } from "./links.js";
+import type { Repository } from "./repository.js";
+import { commitTree, isRegular, MODES } from "./tree.js";
+
+/** The path of `file` from `root` with forward slashes, or null where it lies outside. */
+export function pathFrom(root: string, file: string): string | null {
+  const parts = relative(root, file).split(sep);
+  return parts[0] === ".." || isAbsolute(parts.join(sep)) ? null : parts.join("/");
+}
+
+function textOf(path: string, blob: Blob | null): string {
+  if (blob && blob.size <= MAX_FILE_BYTES) return decode(blob.bytes);
+  const cause = blob ? `is over ${MAX_FILE_BYTES / 2 ** 20} MB` : "cannot be read";
+  throw new Fault("bad_config", `${path} ${cause}.`, "Mend or remove the file.");
+}
+
+export function diskFiles(root: string): ProjectFiles {
+  /** The real place of a file or folder, if it exists inside the root and outside `.git`. */
+  const locate = (path: string, kind: "isFile" | "isDirectory"): string | null => {
+    try {
+      if (!statSync(join(root, path), { throwIfNoEntry: false })?.[kind]()) return null;
+      const real = realpathSync.native(join(root, path));
+      const inside = pathFrom(realpathSync.native(root), real);
+      return inside === null || /(^|\/)\.git(\/|$)/i.test(inside) ? null : real;
+    } catch {
+      return null;
+    }
+  };
+  return {
+    async read(paths) {
+      const texts = new Map<string, string>();
+      for (const path of paths) {
+        const real = locate(path, "isFile");
+        if (real) texts.set(path, textOf(path, readFromDisk(real, MODES.file)));
+      }
+      return texts;
+    },
+    async list(folder) {
+      const real = locate(folder, "isDirectory");
+      const paths = (real ? readdirSync(real) : []).map((name) => posix.join(folder, name));
+      return paths.filter((path) => locate(path, "isFile")).sort();
+    },
+  };
+}
+
+/** The files of a commit; none for null. */
+export function commitFiles(repository: Repository, commit: string | null): ProjectFiles {
+  const existing = async (paths: string[]): Promise<TreeFile[]> => {
+    const tree = await commitTree(repository, commit);
+    const files: TreeFile[] = [];
+    for (const path of paths) {
+      const entry = tree.get((await followLinks(repository, tree, path)) ?? "");
+      if (entry && isRegular(entry)) files.push({ path, entry });
+    }
+    return files;
+  };
+  return {
+    async read(paths) {
+      const texts = new Map<string, string>();
+      for await (const [{ path }, blob] of readFiles(repository, await existing(paths))) {
+        texts.set(path, textOf(path, blob));
+      }
+      return texts;
+    },
+    async list(folder) {
+      const tree = await commitTree(repository, commit);
+      const real = await followLinks(repository, tree, posix.join(folder, ".").replace(/\/$/, ""));
+      const inside = [...tree.keys()].filter((path) => posix.dirname(path) === real);
+      const files = await existing(inside.map((path) => posix.join(folder, posix.basename(path))));
+      return files.map(({ path }) => path).sort();
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { type Repository, remember } from "./repository.js";
+import { git, records } from "./run.js";
+
+export const MODES = { file: "100644", executable: "100755", link: "120000", submodule: "160000" } as const;
+
+/** One version of one path. */
+export interface Entry {
+  mode: string;
+  /** Git's id of the content, or of a submodule's commit. */
+  id: string;
+  /** The content is in the working tree alone. */
+  onDisk?: boolean;
+  /** The content, where neither git nor the disk has it. */
+  bytes?: Uint8Array;
+  /** The index holds an unresolved conflict here. */
+  conflict?: boolean;
+  /** A submodule that is checked out. */
+  nested?: Repository;
+}
+
+/** Every file of a commit, the index or the working tree, by its path from the root. */
+export type Tree = ReadonlyMap<string, Entry>;
+
+export interface Change {
+  path: string;
+  before?: Entry;
+  after?: Entry;
+}
+
+/** The files of a commit; none for null. */
+export function commitTree(repository: Repository, commit: string | null): Promise<Tree> {
+  return remember(repository, `tree ${commit}`, async () => {
+    const tree = new Map<string, Entry>();
+    if (commit === null) return tree;
+    const listing = await git(repository.host, ["ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit]);
+    for (const record of records(listing, "\0")) {
+      const tab = record.indexOf("\t");
+      const id = record.slice(record.indexOf(" ", 7) + 1, tab);
+      tree.set(record.slice(tab + 1), { mode: record.slice(0, 6), id });
+    }
+    return tree;
+  });
+}
+
+export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
+  return a?.id === b?.id && a?.mode === b?.mode;
+}
+
+export function isRegular(entry: Entry | undefined): boolean {
+  return entry?.mode.startsWith("100") ?? false;
+}
+
+/** The paths at which two trees differ, sorted. */
+export function compareTrees(from: Tree, to: Tree): Change[] {
+  const changes: Change[] = [];
+  for (const [path, after] of to) {
+    const before = from.get(path);
+    if (!sameEntry(before, after) || after.conflict) changes.push({ path, before, after });
+  }
+  for (const [path, before] of from) if (!to.has(path)) changes.push({ path, before });
+  return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+}

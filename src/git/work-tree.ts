@@ -1,0 +1,105 @@
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, realpathSync, type Stats } from "node:fs";
+import { dirname, join } from "node:path";
+import { readFromDisk } from "./blobs.js";
+import { listFiles } from "./index-tree.js";
+import { openRepository, type Repository, remember } from "./repository.js";
+import { records, tryGit } from "./run.js";
+import { type Entry, isRegular, MODES, type Tree } from "./tree.js";
+
+const SUBMODULES_AT_ONCE = 8;
+
+/** The working tree as `git add -A` would record it, without writing anything or running a filter. */
+export function workTree(repository: Repository): Promise<Tree> {
+  return remember(repository, "work", async () => {
+    const { index, suspects } = await listFiles(repository);
+    const tree = new Map(index);
+    const convertible: string[] = [];
+    for (const path of suspects) {
+      const entry = entryOnDisk(repository, path, index.get(path), convertible);
+      if (entry) tree.set(path, entry);
+      else tree.delete(path);
+    }
+    await Promise.all([convertLineEnds(repository, tree, convertible), openSubmodules(repository, tree)]);
+    return tree;
+  });
+}
+
+export function blobId(repository: Repository, bytes: Uint8Array): string {
+  return createHash(repository.algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+}
+
+/** Null where the path is gone. A path that leads through a link is gone too, or it could lead out of the repository. */
+function statInside(file: string): Stats | null | "unreadable" {
+  try {
+    return realpathSync.native(dirname(file)) === dirname(file) || !throughLink(file) ? lstatSync(file) : null;
+  } catch (error) {
+    // A name that is not UTF-8 cannot be spelled back to the file system, though the file is there.
+    const gone = /^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? "") && !file.includes("\uFFFD");
+    return gone ? null : "unreadable";
+  }
+}
+
+/** A real path may also differ by letter case or Unicode form alone. */
+function throughLink(file: string): boolean {
+  const folder = dirname(file);
+  return folder !== file && (lstatSync(folder).isSymbolicLink() || throughLink(folder));
+}
+
+function entryOnDisk(
+  repository: Repository,
+  path: string,
+  staged: Entry | undefined,
+  convertible: string[],
+): Entry | null {
+  const file = join(repository.root, path);
+  const stats = statInside(file);
+  if (stats === "unreadable") return { mode: MODES.file, id: stats, onDisk: true };
+  if (stats?.isDirectory())
+    return existsSync(join(file, ".git")) ? { mode: MODES.submodule, id: staged?.id ?? "" } : null;
+  if (!stats) return null;
+  const mode = modeOf(repository, stats, staged);
+  const linkAsFile = mode === MODES.link && !stats.isSymbolicLink();
+  const blob = stats.isFile() || stats.isSymbolicLink() ? readFromDisk(file, linkAsFile ? MODES.file : mode) : null;
+  if (!blob || blob.bytes.length < blob.size) return { mode, id: `${stats.size}@${stats.mtimeMs}`, onDisk: true };
+  if (linkAsFile) return { mode, id: blobId(repository, blob.bytes), bytes: blob.bytes };
+  if (stats.isFile() && blob.bytes.includes(13)) convertible.push(path);
+  return { mode, id: blobId(repository, blob.bytes), onDisk: true };
+}
+
+/** Where the file system keeps no links or executable bits, git trusts the index. */
+function modeOf({ config }: Repository, stats: Stats, staged: Entry | undefined): string {
+  const lacks = (key: string): boolean => /^(false|no|off|0|)$/i.test(config.get(key) ?? "true");
+  if (stats.isSymbolicLink() || (staged?.mode === MODES.link && lacks("core.symlinks"))) return MODES.link;
+  if (lacks("core.filemode")) return staged && isRegular(staged) ? staged.mode : MODES.file;
+  return stats.mode & 0o100 ? MODES.executable : MODES.file;
+}
+
+/** Git may store a file that has carriage returns with other line ends, and so under another id. */
+async function convertLineEnds(repository: Repository, tree: Map<string, Entry>, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const quoted = paths.map((path) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`);
+  const { output } = await tryGit(repository.host, ["hash-object", "--stdin-paths"], quoted.join(""));
+  records(output, "\n").forEach((id, at) => {
+    (tree.get(paths[at] as string) as Entry).id = id;
+  });
+}
+
+/** Each is opened as a repository of its own: left to git, its own filters would run. */
+async function openSubmodules(repository: Repository, tree: Map<string, Entry>): Promise<void> {
+  const waiting: [string, Entry][] = [];
+  for (const file of tree) if (file[1].mode === MODES.submodule) waiting.push(file);
+  const env = Object.fromEntries(
+    Object.entries(repository.host.env).filter(([name]) => !name.startsWith("GIT_") || name.startsWith("GIT_CONFIG_")),
+  );
+  const open = async ([path, entry]: [string, Entry]): Promise<void> => {
+    const cwd = join(repository.root, path);
+    const nested = existsSync(join(cwd, ".git")) ? await openRepository({ cwd, env }) : null;
+    if (nested?.root !== cwd) return;
+    // Another worktree of this repository holds other work, not a part of this.
+    if (nested.commonDir === repository.commonDir && entry.id === "") return void tree.delete(path);
+    tree.set(path, { ...entry, id: nested.head ?? entry.id, nested });
+    await workTree(nested);
+  };
+  while (waiting.length > 0) await Promise.all(waiting.splice(0, SUBMODULES_AT_ONCE).map(open));
+}
