@@ -1,0 +1,73 @@
+import type { EvidenceOptions } from "../core/evidence.js";
+import type { CheckName } from "../core/finding.js";
+import type { AgentEvent } from "../core/hook-event.js";
+import type { Env } from "../core/host.js";
+import type { Finding, Result } from "../core/result.js";
+import { atLeast, rank, type Severity } from "../core/severity.js";
+import { stands } from "../core/stands.js";
+import type { Board } from "../index.js";
+import { type HookCall, readPlan } from "./protocol.js";
+
+export interface AgentHook {
+  event: AgentEvent;
+  roles: string[];
+  model?: string;
+  every: number;
+  minSeverity: Severity;
+  signal: AbortSignal;
+}
+
+export interface Look {
+  /** What is worth delivering, the most severe first. */
+  notes: Finding[];
+  /** The user's turn that the agent is in. */
+  turn: number;
+  /** The review, or the check where no model was asked. */
+  result: Result;
+}
+
+const TASKS: Record<AgentEvent, string> = {
+  stop: "The agent is ending its turn. Review its work against what the user asked for.",
+  plan: "The agent is about to submit this plan. Review it before the work begins.",
+  step: "The agent is in the middle of its run. Review its steps so far. Work that is merely unfinished is no fault.",
+};
+
+/** These judge a finished turn, and would be wrong about one that is still going on. */
+const END_OF_TURN = new Set<CheckName | undefined>([
+  "missing-validation",
+  "stale-evidence",
+  "false-done",
+  "contradiction",
+]);
+
+async function evidenceOf(event: AgentEvent, call: HookCall, env: Env): Promise<EvidenceOptions> {
+  const { transcript, finalMessage } = call;
+  if (event === "plan") return { transcript, texts: { plan: await readPlan(call, env) } };
+  if (transcript) return { transcript, finalMessage, withWork: true };
+  return { texts: finalMessage ? { "final message": finalMessage } : undefined, withWork: true };
+}
+
+function notesOf(results: Result[], { event, minSeverity }: AgentHook): Finding[] {
+  const byId = new Map(results.flatMap((result) => result.findings).map((finding) => [finding.id, finding]));
+  return [...byId.values()]
+    .filter((finding) => finding.verified && stands(finding) && atLeast(finding.severity, minSeverity))
+    .filter((finding) => event === "stop" || !END_OF_TURN.has(finding.check))
+    .sort((a, b) => rank(b.severity) - rank(a.severity));
+}
+
+/** Runs the free checks, then the roles. Null for a subagent or an interrupted turn, before anything is paid. */
+export async function look(board: Board, hook: AgentHook, call: HookCall, env: Env): Promise<Look | null> {
+  const { event, roles, model, signal } = hook;
+  const evidence = await evidenceOf(event, call, env);
+  let checked = await board.check({ ...evidence, signal });
+  if (event === "plan" && checked.error && evidence.transcript) {
+    // The transcript is only a plan's background: the plan can be judged without it.
+    evidence.transcript = undefined;
+    checked = await board.check({ ...evidence, signal });
+  }
+  if (checked.transcript?.subagent || checked.transcript?.interrupted) return null;
+  // A stop that follows a block is let through whatever a model would say.
+  const paid = roles.length > 0 && !call.continued && !checked.error;
+  const result = paid ? await board.review(TASKS[event], { ...evidence, roles, model, signal, hook: true }) : checked;
+  return { notes: notesOf([checked, result], hook), turn: checked.transcript?.turns ?? 0, result };
+}

@@ -1,0 +1,95 @@
+import { readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import type { Clean } from "../core/clean.js";
+import { decode } from "../core/decode.js";
+import { Fault } from "../core/fault.js";
+import type { AgentEvent } from "../core/hook-event.js";
+import type { Env } from "../core/host.js";
+
+/** What a host tells a hook. Claude Code, Codex and Gemini CLI agree on most names; the pi extension follows them. */
+export interface HookCall {
+  /** The host's own name for the event. */
+  eventName: string | undefined;
+  session: string | undefined;
+  cwd: string | undefined;
+  transcript: string | undefined;
+  finalMessage: string | undefined;
+  /** A stop hook has already sent the agent back to work in this turn. */
+  continued: boolean;
+  subagent: boolean;
+  interrupted: boolean;
+  toolInput: Fields;
+}
+
+export interface HookAnswer {
+  toAgent?: string;
+  toUser?: Clean;
+}
+
+type Fields = Record<string, unknown>;
+
+const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+const textOf = (value: unknown): string | undefined => (typeof value === "string" && value.trim() ? value : undefined);
+
+function parseJson(input: string): unknown {
+  try {
+    return JSON.parse(input);
+  } catch {
+    return undefined;
+  }
+}
+
+export function parseCall(input: string): HookCall {
+  const fields = parseJson(input);
+  if (!isFields(fields)) {
+    throw new Fault(
+      "bad_usage",
+      "The hook got no JSON object on standard input.",
+      "A coding agent runs this command. To check by hand, run `advisor check --transcript latest`.",
+    );
+  }
+  const transcript = textOf(fields.transcript_path);
+  return {
+    eventName: textOf(fields.hook_event_name),
+    session: textOf(fields.session_id) ?? transcript,
+    cwd: textOf(fields.cwd),
+    transcript,
+    finalMessage: textOf(fields.last_assistant_message) ?? textOf(fields.prompt_response),
+    continued: fields.stop_hook_active === true,
+    subagent: fields.hook_event_name === "SubagentStop" || textOf(fields.agent_id) !== undefined,
+    interrupted: fields.is_interrupt === true,
+    toolInput: isFields(fields.tool_input) ? fields.tool_input : {},
+  };
+}
+
+/** Claude Code gives the plan's text or its path, and Gemini CLI the name of a file in its plans folder. */
+export async function readPlan({ toolInput }: HookCall, env: Env): Promise<string> {
+  const name = textOf(toolInput.plan_filename);
+  const path =
+    name && env.GEMINI_PLANS_DIR ? join(env.GEMINI_PLANS_DIR, basename(name)) : textOf(toolInput.planFilePath);
+  const plan = textOf(toolInput.plan) ?? (path && (await readFile(path).then(decode, () => undefined)));
+  if (plan) return plan;
+  throw new Fault(
+    "missing_evidence",
+    "The host gave no readable plan.",
+    "Run this hook on the tool that submits a plan.",
+  );
+}
+
+function delivery(event: AgentEvent, { eventName }: HookCall, notes: string): Fields {
+  if (eventName === "AfterAgent" || eventName === "BeforeTool") return { decision: "deny", reason: notes };
+  if (event === "stop") return { decision: "block", reason: notes };
+  return {
+    hookSpecificOutput:
+      event === "plan"
+        ? { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: notes }
+        : { hookEventName: eventName ?? "PostToolUse", additionalContext: notes },
+  };
+}
+
+/** The answer as the host reads it. Silence lets the agent go on; Codex rejects any key that it does not know. */
+export function formatAnswer(event: AgentEvent, call: HookCall, { toAgent, toUser }: HookAnswer): string {
+  if (!toAgent && !toUser) return "";
+  return `${JSON.stringify({ ...(toAgent && delivery(event, call, toAgent)), systemMessage: toUser })}\n`;
+}

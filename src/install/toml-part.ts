@@ -1,0 +1,40 @@
+import { parse, stringify, TomlError } from "smol-toml";
+import { type Part, refuseFile } from "./changes.js";
+import { isOurServer, refuseServer, type ServerEntry } from "./json-part.js";
+import { shellLine } from "./launch.js";
+
+/** Our table, or one below it: the line end before its header, and its lines up to an empty one or the next table. */
+const TABLE = /(^|\r?\n)\[mcp_servers\.advisor(?:\.[^\]\n]+)?\][^\n]*\n(?:[^[\r\n][^\n]*(?:\n|$))*/g;
+
+/** The MCP entry in Codex's `config.toml`. It is edited as text, since a TOML writer would drop the user's comments. */
+export function tomlPart(path: string, server: ServerEntry & Record<string, unknown>): Part {
+  const serverIn = (text: string, cause: string): ServerEntry | undefined => {
+    try {
+      return (parse(text.replace(/^\uFEFF/, "")) as { mcp_servers?: { advisor?: ServerEntry } }).mcp_servers?.advisor;
+    } catch (error) {
+      return refuseFile(path, error instanceof TomlError ? `${cause} at line ${error.line}` : cause);
+    }
+  };
+  const without = (text: string): string => {
+    // Where other settings follow at once, the line end before the header is still needed.
+    const rest = text.replace(TABLE, (table, lead, at) => (text[at + table.length] === "[" ? lead : ""));
+    if (serverIn(rest, "has an advisor entry that cannot be taken out")) refuseServer(path);
+    return rest;
+  };
+  return {
+    path,
+    details: [`MCP server: ${shellLine([server.command, ...server.args])}`],
+    add(text) {
+      const present = serverIn(text ?? "", "is not valid TOML");
+      if (present && !isOurServer(present)) refuseServer(path);
+      const tableOf = (entry: object): string => `${stringify({ mcp_servers: { advisor: entry } }).trim()}\n`;
+      const table = tableOf({ ...present, ...server });
+      if (text && present && table === tableOf(present)) return text;
+      const rest = text && present ? without(text) : (text ?? "");
+      const changed = rest + (rest ? `\n${table}` : table).replaceAll("\n", rest.includes("\r\n") ? "\r\n" : "\n");
+      serverIn(changed, "cannot take a [mcp_servers.advisor] table");
+      return changed;
+    },
+    remove: (text) => (isOurServer(serverIn(text, "is not valid TOML")) ? without(text) || null : text),
+  };
+}
