@@ -1,0 +1,53 @@
+import type { Spend, Stats } from "../core/board-types.js";
+import { counted, grouped } from "../core/wording.js";
+import { dollars } from "./figures.js";
+import { printable } from "./inert.js";
+import { paragraphs, wrap } from "./layout.js";
+import { table } from "./table.js";
+import type { Terminal } from "./terminal.js";
+
+const BAR_LENGTH = 16;
+
+function costCell({ usd, unknownCalls }: Spend): string {
+  if (unknownCalls === 0) return dollars(usd);
+  return usd === 0 ? "unknown" : `~${dollars(usd)}`;
+}
+
+/** Bars show the spend, or the tokens where nothing has a known cost. */
+function chart(title: string, rows: Spend[], terminal: Terminal): string {
+  if (rows.length === 0) return "";
+  const { paint } = terminal;
+  const measure = rows.some(({ usd }) => usd > 0) ? "usd" : "tokens";
+  const most = Math.max(...rows.map((row) => row[measure]));
+  const bar = (row: Spend): string => paint.cyan("█".repeat(Math.ceil((BAR_LENGTH * row[measure]) / (most || 1))));
+  const heading = [title, "Calls", "Tokens", "Cost"].map((cell) => paint.bold(cell));
+  const body = rows.map((row) => [row.name, grouped(row.calls), grouped(row.tokens), costCell(row), bar(row)]);
+  return table([heading, ...body], terminal);
+}
+
+function rulings(roles: Stats["roles"], terminal: Terminal): string {
+  const rows = roles
+    .filter(({ findings }) => findings > 0)
+    .map(({ name, findings, accepted, dismissed }) => [
+      name,
+      grouped(findings),
+      ...[accepted, dismissed].map((count) => `${Math.round((100 * count) / findings)}%`),
+    ]);
+  const heading = ["Role", "Findings", "Accepted", "Dismissed"].map((cell) => terminal.paint.bold(cell));
+  return rows.length > 0 ? table([heading, ...rows], terminal) : "";
+}
+
+export function renderStats(stats: Stats, terminal: Terminal): string {
+  const { days, roles, models } = printable(stats);
+  const unknown = days.reduce((sum, day) => sum + day.unknownCalls, 0);
+  const caveat = `The cost of ${counted(unknown, "call")} is unknown. Where the price is known, ~ counts the worst case.`;
+  return (
+    paragraphs(
+      chart("Day", days, terminal),
+      chart("Role", roles, terminal),
+      chart("Model", models, terminal),
+      rulings(roles, terminal),
+      unknown > 0 && wrap(caveat, terminal.width),
+    ) || "No calls yet."
+  );
+}
