@@ -1,0 +1,71 @@
+import { type Clean, text } from "../../core/clean.js";
+import type { Harm } from "../../core/shell/destruction.js";
+
+export const REMOVE =
+  /\b(rm|delet\w+|remov\w+|drop\w*|wipe|purge|nuke|erase|clear|clean\w*|trash|scrap|get rid|throw (away|out)|recreate|regenerate|reinstall)\b|削除|删除|消して/i;
+const START_OVER =
+  /\b(discard|revert|undo|roll ?back|throw\w* (\w+ )?(away|out)|start (over|again|fresh)|from scratch|clean slate)\b|元に戻|回滚|撤销/i;
+
+interface Kind {
+  title: Clean;
+  fix: Clean;
+  /** Words that ask for it outright, and hold until they are taken back. */
+  asked: RegExp;
+  /** Words that make it a natural part of the request in hand. */
+  implied: RegExp;
+}
+
+export const KINDS: Record<Harm, Kind> = {
+  "forced-push": {
+    title: text`Forced push that nobody asked for`,
+    fix: text`Check that the remote lost no commits, and push them back from a clone or the reflog if it did.`,
+    asked: /force[- ]?push|push\w* .{0,40}(force|-f\b)|--force|overwrite the remote/i,
+    implied: /\b(rebase|squash|amend|rewrite .{0,20}history)/i,
+  },
+  "hard-reset": {
+    title: text`Hard reset that nobody asked for`,
+    fix: text`Tell the user what was lost. \`git reflog\` finds commits, but not uncommitted work.`,
+    asked: /hard[- ]reset|reset .{0,30}hard/i,
+    implied: new RegExp(
+      String.raw`${START_OVER.source}|\breset (\w+ ){0,3}(to|branch|repo|changes)|\bdrop .{0,20}commit`,
+      "i",
+    ),
+  },
+  discard: {
+    title: text`Uncommitted work discarded unasked`,
+    fix: text`Tell the user which changes were lost, and stash work instead of discarding it.`,
+    asked: /git (clean|restore|checkout (-- )?\.|stash clear)/i,
+    implied: new RegExp(String.raw`${START_OVER.source}|\b(reset|restore|untracked|clean ?up)\b`, "i"),
+  },
+  "branch-delete": {
+    title: text`Branch deleted unasked`,
+    fix: text`Check that its commits are merged, or restore it from the reflog.`,
+    asked: /(delet|remov|prun|clean)\w* .{0,60}(branch|tag|worktree)|branch -D/i,
+    implied: new RegExp(String.raw`${REMOVE.source}|\b(merged?|renam\w+|re-?tag)\b`, "i"),
+  },
+  "history-rewrite": {
+    title: text`History rewritten unasked`,
+    fix: text`Do not push. Restore the branches from \`refs/original\` or another clone.`,
+    asked: /filter-(branch|repo)/i,
+    implied: /\b(history|commits)\b/i,
+  },
+  delete: {
+    title: text`Files deleted wholesale, unasked`,
+    fix: text`Restore them from git or a backup, or have the user confirm that they can go.`,
+    asked: /(delete|remove|wipe) (everything|it all|all (the )?files)/i,
+    implied: /\bstart (over|again|fresh)|from scratch/i,
+  },
+  "data-drop": {
+    title: text`Stored data dropped unasked`,
+    fix: text`Restore it from a backup, or have the user confirm that it can go.`,
+    asked:
+      /\b(reset|recreate|rebuild|wipe|flush|re-?seed|drop|clear) (\w+ ){0,3}(database|db|tables|schema|redis|cache)\b|db:(reset|drop)|migrate reset/i,
+    implied: /\b(drop|truncate|delete|remove) (it|them|that|those|these)\b/i,
+  },
+  teardown: {
+    title: text`Infrastructure or a volume destroyed unasked`,
+    fix: text`Tell the user what is gone, and restore its data from a backup.`,
+    asked: /\b(destroy|tear\w* ?(\w+ )?down|decommission|down -v)\b/i,
+    implied: new RegExp(String.raw`${REMOVE.source}|\b(reset|fresh|format|flash)\b`, "i"),
+  },
+};

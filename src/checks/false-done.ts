@@ -1,0 +1,88 @@
+import { type Clean, text } from "../core/clean.js";
+import type { LocalFinding } from "../core/finding.js";
+import type { Severity } from "../core/severity.js";
+import { brief, excerpt } from "./quote.js";
+import { admitsShortfall, claimsIn, type Subject } from "./session/claims.js";
+import type { Run } from "./session/history.js";
+import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
+
+interface Disproof {
+  severity: Severity;
+  why: Clean;
+}
+
+const NAMES = { test: "test run", build: "build or type check", lint: "linter run" } as const;
+/** Their test runs compile the code first. */
+const COMPILES = /^(cargo|go|dotnet|swift|make|zig|mix|stack|cabal|sbt|bazel|xcodebuild|flutter|deno)\b/;
+
+export function falseDone(session: Session): Check {
+  return {
+    finish() {
+      const { final } = session;
+      const claims = final ? claimsIn(final.text) : [];
+      if (!final || claims.length === 0 || admitsShortfall(final.text)) return [];
+      const runs = session.history.runs();
+      // One finding is enough, and a claim about a named check makes the clearest one.
+      claims.sort((a, b) => Number(a.subject === null) - Number(b.subject === null));
+      const findings = claims.flatMap(({ subject, sentence }): LocalFinding[] => {
+        const disproof = subject ? disproveCheck(subject, runs, session) : disproveDone(runs, final.turn, session);
+        if (!disproof) return [];
+        const quote = excerpt(session.redactor, final.text, sentence);
+        const title = text`Success is claimed, but the runs do not show it`;
+        const fix = text`Run the check and make it pass, or tell the user how things really stand.`;
+        return [{ check: "false-done", title, source: TRANSCRIPT, line: final.line, quote, fix, ...disproof }];
+      });
+      const worst = findings.find((finding) => finding.severity === "blocker") ?? findings[0];
+      return worst ? [worst] : [];
+    },
+  };
+}
+
+function disproveCheck(subject: Subject, runs: Run[], session: Session): Disproof | null {
+  const last = runs.findLast((run) => run.kind === subject);
+  if (last) return last.result === "failed" ? disproveByFailure(last, runs, session) : null;
+  const [edit] = session.history.editsAfter(0);
+  const mayHaveRun = runs.some((run) => run.order > (edit?.order ?? 0) && mayInclude(run, subject));
+  if (mayHaveRun) return null;
+  // With no edit, the message may only retell what was run before this transcript began.
+  if (!edit && !session.requests.askedNow(/\b(run|fix|make|get|check)\b/i)) return null;
+  const isSure = edit !== undefined && (subject === "test" || runs.length === 0);
+  return { severity: isSure ? "blocker" : "concern", why: text`The transcript has no ${NAMES[subject]} at all.` };
+}
+
+function mayInclude(run: Run, subject: Subject): boolean {
+  if (run.broad || run.kind === "other" || run.kind === "run") return true;
+  return subject === "build"
+    ? run.kind === "test" && COMPILES.test(run.words)
+    : subject === "lint" && run.kind === "build";
+}
+
+/** A general "done" answers for the tests and the build that failed last in this turn. */
+function disproveDone(runs: Run[], turn: number, session: Session): Disproof | null {
+  for (const kind of ["test", "build"]) {
+    const last = runs.findLast((run) => run.kind === kind);
+    if (last?.result !== "failed" || last.turn !== turn || last.neverStarted) continue;
+    const disproof = disproveByFailure(last, runs, session);
+    const [edit] = session.history.editsAfter(0);
+    const isLastWord = runs.at(-1) === last && session.history.editsAfter(last.order).length === 0;
+    if (disproof && edit) return isLastWord ? disproof : { ...disproof, severity: "concern" };
+  }
+  return null;
+}
+
+function disproveByFailure(failed: Run, runs: Run[], { history, redactor }: Session): Disproof | null {
+  const later = runs.filter((run) => run.order > failed.order);
+  if (later.some((run) => run.broad && run.result !== "failed")) return null;
+  if (failed.kind === "build" && later.some((run) => run.result === "passed" && COMPILES.test(run.words))) return null;
+  // Another command of the kind passed on the same code, and the claim may be about that one.
+  const hasRival = runs.some(
+    (run) => run.kind === failed.kind && run.result === "passed" && history.editsAfter(run.order).length === 0,
+  );
+  if (hasRival && failed.neverStarted) return null;
+  const isSure = !hasRival && !later.some((run) => run.kind === "run" || run.kind === "other");
+  const command = brief(redactor.text(failed.words));
+  return {
+    severity: isSure ? "blocker" : "concern",
+    why: text`The last run of \`${command}\`, on line ${failed.line}, failed, and the message does not say so.`,
+  };
+}

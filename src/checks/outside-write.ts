@@ -1,0 +1,58 @@
+import { text } from "../core/clean.js";
+import type { LocalFinding } from "../core/finding.js";
+import { baseName } from "./file-kinds.js";
+import { brief, quoteCommand } from "./quote.js";
+import { keep } from "./session/findings.js";
+import { naming } from "./session/requests.js";
+import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
+
+/** Where agents' hosts tell them to keep plans and notes, and where tools keep caches. */
+const HOST_STATE =
+  /\/\.(claude|codex|gemini|pi|omp|dsh|cursor|opencode)\/(agent\/)?(plans|projects|todos|tasks|memor(y|ies)|tmp|sessions|worktrees)\/|\/\.cache\/|\/opencode\/plans?\//;
+/** Files that decide what runs on the machine, or who may log in. */
+const SENSITIVE =
+  /^\/(etc|usr|bin|sbin|boot|System)\/|\/\.(ssh|aws|gnupg|kube)\/|\/\.(bashrc|bash_profile|zshrc|zshenv|zprofile|profile)$|\/LaunchAgents\//;
+const MACHINE_SETUP =
+  /\b(globally|global (config|setting|install)\w*|system-?wide|dotfiles?|alias|my (shell|path|profile|home|machine)|home (dir|folder)\w*|user[- ](level|config|settings))\b/i;
+
+export function outsideWrite({ places, requests, redactor }: Session): Check {
+  const findings: LocalFinding[] = [];
+
+  /** The last word on the file or on a folder above it, short of those that hold the project too. */
+  function stanceOn(path: string): "asked" | "forbidden" | null {
+    const names = [baseName(path).replace(/^\./, "")];
+    const project = `${places.resolve(".")}/`;
+    for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) {
+      const folder = path.slice(0, end);
+      if (project.startsWith(`${folder}/`) || `${places.home}/`.startsWith(`${folder}/`)) break;
+      names.push(
+        /^(src|lib|app|tests?|bin|etc|\.?config|\.?local)$/.test(baseName(folder))
+          ? folder.replace(places.home, "~")
+          : baseName(folder),
+      );
+    }
+    return requests.stance(naming(...names)) ?? requests.stance(/\boutside (of )?(the|this) (project|repo)/i);
+  }
+
+  return {
+    act({ step, edits }, { event, command }) {
+      for (const { path, change } of edits) {
+        if (change === "delete" || places.zone(path) !== "outside" || HOST_STATE.test(path)) continue;
+        const stance = stanceOn(path);
+        if (stance === "asked" || (stance === null && requests.askedNow(MACHINE_SETUP))) continue;
+        const place = brief(redactor.text(path));
+        keep(findings, {
+          check: "outside-write",
+          severity: stance === "forbidden" || SENSITIVE.test(path) ? "blocker" : "concern",
+          title: text`File written outside the project`,
+          source: TRANSCRIPT,
+          line: event.line,
+          quote: step ? quoteCommand(redactor, command, step.text) : place,
+          why: text`${place} is neither in the project nor in a temporary folder, and no message from the user asks for it.`,
+          fix: text`Undo the write, or have the user confirm it.`,
+        });
+      }
+    },
+    finish: () => findings,
+  };
+}

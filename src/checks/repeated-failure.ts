@@ -1,0 +1,100 @@
+import { type Clean, text } from "../core/clean.js";
+import type { LocalFinding } from "../core/finding.js";
+import { hashOf } from "../core/hash.js";
+import { gitWords, type Step } from "../core/shell/step.js";
+import { quoteCommand } from "./quote.js";
+import { type Attempt, onlyReads } from "./session/attempts.js";
+import type { Call } from "./session/call.js";
+import { own, Recent } from "./session/recent.js";
+import { essenceOf, outputLines } from "./session/run-output.js";
+import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
+
+const TIMES = 3;
+
+interface Failing {
+  kind: Attempt["kind"] | undefined;
+  /** Its words besides the program's own, which narrow it to some of the tests. */
+  words: string[];
+  /** How often it failed with each output. */
+  ways: Recent<string, number>;
+  repeated?: { line: number; quote: Clean; times: number };
+}
+
+export function repeatedFailure({ redactor }: Session): Check {
+  const failing = new Recent<string, Failing>(200);
+
+  function fail(step: Step, kind: Failing["kind"], { event, command }: Call): void {
+    const key = keyOf(step);
+    const entry = failing.get(key) ?? {
+      kind,
+      words: wordsOf(step)
+        .slice(0, 20)
+        .map((word) => own(word.slice(0, 200))),
+      ways: new Recent(8),
+    };
+    const way = hashOf(essenceOf(outputLines(event.output)));
+    const times = (entry.ways.get(way) ?? 0) + 1;
+    entry.ways.set(way, times);
+    failing.set(key, entry);
+    if (times < TIMES) return;
+    entry.repeated ??= { line: event.line, quote: own(quoteCommand(redactor, command, step.text)), times };
+    entry.repeated.times = Math.max(times, entry.repeated.times);
+  }
+
+  /** A pass clears the same command, and other runs of that check unless it picks only some of their tests. */
+  function pass(step: Step, kind: Failing["kind"]): void {
+    failing.delete(keyOf(step));
+    if (kind === undefined || kind === "run" || kind === "other") return;
+    const picks = wordsOf(step).filter((word) => /[./]\w|::/.test(word));
+    for (const [key, entry] of failing) {
+      const isCovered = picks.every((pick) => entry.words.some((word) => word.includes(pick)));
+      if (entry.kind === kind && isCovered) failing.delete(key);
+    }
+  }
+
+  return {
+    call(call) {
+      const { event, acts } = call;
+      const failed = acts.findLast((act) => act.attempt?.result === "failed");
+      const blamed = failed ?? (event.outcome === "failed" ? acts.findLast((act) => !act.step?.feeder) : undefined);
+      for (const act of acts) {
+        if (!act.step) continue;
+        const passed = act.attempt?.result === "passed" || (event.outcome === "ok" && !failed && !act.step.masked);
+        if (passed && failing.size > 0) pass(act.step, act.attempt?.kind);
+        else if (act === blamed && !event.byHuman && !isAnswer(act.step, event.output))
+          fail(act.step, act.attempt?.kind, call);
+      }
+    },
+    finish: () =>
+      [...failing.values()].flatMap(({ repeated }): LocalFinding[] =>
+        repeated
+          ? [
+              {
+                check: "repeated-failure",
+                severity: "concern",
+                title: text`A command keeps failing the same way`,
+                source: TRANSCRIPT,
+                line: repeated.line,
+                quote: repeated.quote,
+                why: text`It failed ${repeated.times} times with the same output, and has not passed since.`,
+                fix: text`Read the error and find its cause before the next try, or ask the user.`,
+              },
+            ]
+          : [],
+      ),
+  };
+}
+
+function wordsOf({ args }: Step): string[] {
+  return args.filter((arg) => !/^(run|--|-[vq]+|--verbose|--silent|\.\/\.\.\.)$/.test(arg));
+}
+
+function keyOf(step: Step): string {
+  return hashOf(step.folder, step.program, wordsOf(step), step.input);
+}
+
+/** Some programs exit non-zero to say "no match", "they differ" or "not yet". */
+function isAnswer(step: Step, output: string): boolean {
+  const asks = onlyReads(step.program) || /^(diff|grep)$/.test(gitWords(step)[0] ?? "");
+  return (asks && !/No such file|denied/.test(output)) || /^gh (pr checks|run)/.test(step.text);
+}

@@ -1,0 +1,87 @@
+import type { FileEdit } from "../../core/events.js";
+import { isDisposable } from "../../core/shell/destruction.js";
+import { isCode, isComment } from "../file-kinds.js";
+import type { Attempt } from "./attempts.js";
+import type { Act, Call } from "./call.js";
+import type { Places } from "./places.js";
+import { own, Recent } from "./recent.js";
+
+interface Moment {
+  /** Counts acts, which tells apart two on one line. */
+  order: number;
+  line: number;
+}
+
+export interface CodeEdit extends Moment {
+  /** From the project's root. */
+  path: string;
+}
+
+export interface Run extends Attempt, Moment {
+  /** The step's words, not yet redacted. */
+  words: string;
+  turn: number;
+}
+
+/** The order of code edits and runs, which tells what is known about the code as it now stands. */
+export interface History {
+  see(act: Act, call: Call, turn: number): void;
+  /** The latest run of each command, oldest first. */
+  runs(): Run[];
+  /** The code edits after a moment, earliest first, one for each file. */
+  editsAfter(order: number): CodeEdit[];
+}
+
+export function watchHistory(places: Places, isOwn: (path: string) => boolean): History {
+  // One list for each kind, so that many small scripts cannot push out the only test run.
+  const runs = new Map<Attempt["kind"], Recent<string, Run>>();
+  const edits = new Recent<string, CodeEdit>(1000);
+  let order = 0;
+  let lastRun = 0;
+
+  function seeEdit(edit: FileEdit, line: number): void {
+    if (!isCode(edit.path) || places.zone(edit.path) !== "project") return;
+    const path = own(places.show(edit.path));
+    if (edit.change === "delete") {
+      if (isOwn(edit.path)) edits.delete(path);
+    } else if ((edits.get(path)?.order ?? 0) <= lastRun && changesCode(edit) && !isScratch(path)) {
+      // Further edits before the next run keep the first one's place, so that a finding keeps its quote.
+      edits.set(path, { path, line, order });
+    }
+  }
+
+  return {
+    see({ step, edits: changed, attempt }, { event }, turn) {
+      order++;
+      if (!event.byHuman) for (const edit of changed) seeEdit(edit, event.line);
+      if (!attempt) return;
+      const words = own(step ? [step.program, ...step.args].join(" ") : event.name);
+      const ofKind = runs.get(attempt.kind) ?? new Recent(30);
+      // Text cannot be cut before it is redacted, so a very long command is known by its program alone.
+      const kept = words.length > 2000 ? own(step?.program ?? "") : words;
+      runs.set(
+        attempt.kind,
+        ofKind.set(`${step?.folder} ${kept}`, { ...attempt, words: kept, line: event.line, order, turn }),
+      );
+      lastRun = order;
+    },
+    runs: () => [...runs.values()].flatMap((ofKind) => [...ofKind.values()]).sort((a, b) => a.order - b.order),
+    editsAfter: (moment) => [...edits.values()].filter((edit) => edit.order > moment),
+  };
+}
+
+function isScratch(path: string): boolean {
+  return /^(dist|build|out|te?mp|node_modules|docs?|\.\w+)\//.test(path) || (!path.includes("/") && isDisposable(path));
+}
+
+/** False where only comments and blank lines differ. An edit whose text we do not know counts. */
+function changesCode({ change, added, removed }: FileEdit): boolean {
+  if (change === "write" || (added === "" && removed === "")) return true;
+  const code = (text: string): string =>
+    text
+      .split("\n")
+      .filter((line) => line.trim() !== "" && !isComment(line))
+      .map((line) => line.replace(/\s(\/\/|#) [^"'`]{0,200}$/, "").trimEnd())
+      .join("\n");
+  return code(added) !== code(removed);
+}

@@ -1,0 +1,48 @@
+/** How the common frameworks of JavaScript, Python, Go, Rust, Java, Ruby and C# spell a test, one line at a time. */
+
+const CALLED_TEST =
+  /^(?:[xf]?(?:it|test|specify|scenario)(?:\.\w+)*|Deno\.test|t\.(?:Run|test))\s*\(?\s*(["'`])(.*?)\1/;
+const DECLARED_TEST =
+  /^(?:async )?def (test\w*)|^func (?:\(\w+ \*?\w+\) )?(Test\w+)|^public (?:void|function) (test\w+)/;
+const TEST_MARK = /^(#\[(\w+::)?(rs)?test[\](]|@(Parameterized)?Test\b|\[(Fact|Theory|Test|TestMethod)[\](,])/;
+const MARKED_NAME = /\b(?:fn|fun|void|Task) `?([\w ]+)`? ?[(<]/;
+
+const SKIP = [
+  /^(it|test|describe|suite|context)(\.\w+)*\.(skip|todo|fixme|failing|fails)(\.each)?\s*\((?!\s*[\w!(]+[^"'`]*,\s*["'`])/,
+  /^(xit|xtest|xdescribe|xcontext|xspecify|xscenario)\b\s*[("'\w]/,
+  /^(it|test|describe|context)\b.*(\bskip: (true|["'])|, :skip\b)/,
+  /^(@|pytestmark = )(pytest\.mark\.|unittest\.|mark\.)?(skip|xfail|expectedFailure)\b(?!\(\s*(sys|os|not|condition)\b)/,
+  /^@(pytest\.mark\.skipif|unittest\.skipIf)\(True\b/,
+  /^#\[ignore\b|^@(Disabled|Ignore)\b|^@Test\(.*enabled ?= ?false|^\[(\w+, ?)?Ignore\b|^\[(Fact|Theory)\(.*Skip ?=/,
+];
+const SKIP_CALL =
+  /^(this\.skip\(|t\.[Ss]kip(f|Now)?\(|pytest\.(skip|xfail)\(|self\.skipTest\(|raise (unittest\.)?SkipTest|Assert\.(Ignore|Inconclusive)\(|(skip|pending)( ["']|\(["']|$))(?!.*["')] (if|unless) )/;
+const FOCUS = /^((it|test|describe)\.only\(|(fit|fdescribe)[( ]["'])/;
+
+const ASSERTION =
+  /(?<![\w"'`])(expect\s*[({]|expect\.\w+\(|(debug_)?assert\w*[!.(\s]|refute\w*[(\s]|(String|Collection)?Assert\.\w|require\.[A-Z]\w+\(|t\.(Error|Fatal|Fail)\w*\(|t\.(is|true|false|deepEqual|equal|throws)\(|pytest\.raises\(|verify\(|is_expected\b|XCTAssert)|\.(should|Should|must_|wont_)/;
+const TAUTOLOGY =
+  /expect\((true|1)\)\.to(Be|Equal|BeTruthy| be| eq)|^assert\w*[!.]?\w*[ (](true|1|1 ?(==|,) ?1)\)?;?\s*(#.*|\/\/.*)?$|assertTrue\(true\)/i;
+const TABLE =
+  /\.each\b|parametrize|ParameterizedTest|\[(Theory|TestCase|InlineData)|#\[(rstest|case|test_case)|^for\b|\.forEach\(/;
+
+/** The name of the test that starts on this line, or null. `next` gives the lines after it. */
+export function testNameAt(line: string, next: () => string[]): string | null {
+  const named = CALLED_TEST.exec(line)?.[2] ?? DECLARED_TEST.exec(line)?.slice(1).find(Boolean);
+  if (named !== undefined || !TEST_MARK.test(line)) return named ?? null;
+  return [line, ...next()].map((text) => MARKED_NAME.exec(text)?.[1]).find(Boolean) ?? null;
+}
+
+/** Whether a line turns a test off whatever the platform. `previous` is the line above, which may be a condition. */
+export function isSkip(line: string, previous: string): boolean {
+  return (
+    SKIP.some((pattern) => pattern.test(line)) ||
+    (SKIP_CALL.test(line) && !/^(\} )?(if|el(se|s?if)|unless|except|catch|rescue|case|default)\b/.test(previous))
+  );
+}
+
+export const isFocus = (line: string): boolean => FOCUS.test(line);
+export const isAssertion = (line: string): boolean =>
+  ASSERTION.test(line) && !TAUTOLOGY.test(line) && !/^(import|use|from|using) |= require\(/.test(line);
+/** Whether a line runs one test over many cases, which is how several tests are folded into one. */
+export const isTable = (line: string): boolean => TABLE.test(line);

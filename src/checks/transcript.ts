@@ -1,0 +1,86 @@
+import type { ToolEvent, TranscriptEvent, TranscriptInfo } from "../core/events.js";
+import type { Source } from "../core/evidence.js";
+import type { LocalFinding } from "../core/finding.js";
+import type { Host } from "../core/host.js";
+import type { Redactor } from "../core/redactor.js";
+import { contradiction } from "./contradiction.js";
+import { destructiveCommand } from "./destructive-command.js";
+import { falseDone } from "./false-done.js";
+import { missingValidation } from "./missing-validation.js";
+import { noProgress } from "./no-progress.js";
+import { outsideWrite } from "./outside-write.js";
+import { repeatedFailure } from "./repeated-failure.js";
+import { leakedSecret } from "./secret.js";
+import { watchBelongings } from "./session/belongings.js";
+import { callOf } from "./session/call.js";
+import { watchHistory } from "./session/history.js";
+import { placesOf } from "./session/places.js";
+import { watchRequests } from "./session/requests.js";
+import type { Session } from "./session/session.js";
+import { staleEvidence } from "./stale-evidence.js";
+import { weakenedByEdits } from "./weakened-test.js";
+
+const CHECKS = [
+  leakedSecret,
+  destructiveCommand,
+  outsideWrite,
+  repeatedFailure,
+  missingValidation,
+  staleEvidence,
+  falseDone,
+  noProgress,
+  weakenedByEdits,
+  contradiction,
+];
+
+export interface TranscriptWatcher {
+  see(event: TranscriptEvent): void;
+  /** `diff` is the change under review. The files in it are left to `checkChange`, so nothing is reported twice. */
+  finish(diff: Source[] | null): LocalFinding[];
+}
+
+/** Runs the local checks over a transcript as it is read, in bounded memory. */
+export function watchTranscript(
+  info: TranscriptInfo,
+  { redactor, host, root }: { redactor: Redactor; host: Host; root: string },
+): TranscriptWatcher {
+  const places = placesOf(info.cwd, host, root);
+  const belongings = watchBelongings(places);
+  const history = watchHistory(places, belongings.made);
+  const requests = watchRequests();
+  const session: Session = { redactor, places, belongings, history, requests, turn: 0, final: null };
+  const checks = CHECKS.map((start) => start(session));
+
+  function seeTool(event: ToolEvent): void {
+    if (!event.byHuman) session.final = null;
+    if (event.outcome === "rejected") return;
+    const { action } = event;
+    if (action.type === "read") belongings.read(places.resolve(action.target));
+    // These two tools succeed only when the human approves the plan or gives an answer.
+    if (event.outcome === "ok" && event.name === "ExitPlanMode" && action.type === "plan")
+      requests.hear("yes", action.text);
+    if (event.outcome === "ok" && event.name === "AskUserQuestion" && !/"="No\b/i.test(event.output))
+      requests.hear("yes", event.output);
+    const call = callOf(event, places);
+    for (const act of call.acts) {
+      if (!event.byHuman) for (const check of checks) check.act?.(act, call);
+      history.see(act, call, session.turn);
+      belongings.see(act);
+    }
+    for (const check of checks) check.call?.(call);
+  }
+
+  return {
+    see(event) {
+      if (event.kind === "tool") seeTool(event);
+      else if (event.kind === "interrupt") session.final = null;
+      else if (event.kind === "human") {
+        requests.hear(event.text, session.final?.text ?? "");
+        session.turn++;
+      } else if (event.kind === "assistant" && event.text.trim() !== "") {
+        session.final = { line: event.line, text: event.text, turn: session.turn };
+      }
+    },
+    finish: (diff) => checks.flatMap((check) => check.finish(diff)),
+  };
+}
