@@ -41,7 +41,7 @@ function append(text: string, container: Node, key: string | number, value: unkn
   const indent = indentAt(text, last.offset);
   const entry = ownLines
     ? `${text.includes("\r\n") ? "\r\n" : "\n"}${indent}${label}${spell(value, text, indent)}`
-    : ` ${label}${JSON.stringify(value)}`;
+    : ` ${label}${JSON.stringify(value, null, 1).replace(/\n */g, " ")}`;
   return `${text.slice(0, endOf(last))},${text.slice(endOf(last), end)}${entry}${text.slice(end)}`;
 }
 

@@ -28,9 +28,10 @@ export function refuseServer(path: string): never {
   refuseFile(path, "already has an MCP server named advisor that no install wrote", "Remove it, then run this again.");
 }
 
+/** The last one, so that entries go in the reverse of the order in which they came. */
 function ourHook(text: string): Node | undefined {
   const groups = nodeAt(text, ["hooks"])?.children?.flatMap((event) => event.children?.[1]?.children ?? []) ?? [];
-  for (const group of groups) {
+  for (const group of groups.toReversed()) {
     const handlers = group.children?.find((field) => field.children?.[0]?.value === "hooks")?.children?.[1]?.children;
     const ours = handlers?.filter((handler) => isOurs(getNodeValue(handler)?.command)) ?? [];
     if (ours.length > 0) return ours.length === handlers?.length ? group : ours[0];

@@ -3,8 +3,8 @@ import { type Part, refuseFile } from "./changes.js";
 import { isOurServer, refuseServer, type ServerEntry } from "./json-part.js";
 import { shellLine } from "./launch.js";
 
-/** Our table, or one below it: the line end before its header, and its lines up to an empty one or the next table. */
-const TABLE = /(^|\r?\n)\[mcp_servers\.advisor(?:\.[^\]\n]+)?\][^\n]*\n(?:[^[\r\n][^\n]*(?:\n|$))*/g;
+/** Our table, or one below it: the line end before its header, and its lines up to a gap, a comment or a table. */
+const TABLE = /(^|\r?\n)\[mcp_servers\.advisor(?:\.[^\]\n]+)?\][^\n]*\n(?:[^[#\r\n][^\n]*(?:\n|$))*/g;
 
 /** The MCP entry in Codex's `config.toml`. It is edited as text, since a TOML writer would drop the user's comments. */
 export function tomlPart(path: string, server: ServerEntry & Record<string, unknown>): Part {
@@ -17,7 +17,7 @@ export function tomlPart(path: string, server: ServerEntry & Record<string, unkn
   };
   const without = (text: string): string => {
     // Where other settings follow at once, the line end before the header is still needed.
-    const rest = text.replace(TABLE, (table, lead, at) => (text[at + table.length] === "[" ? lead : ""));
+    const rest = text.replace(TABLE, (table, lead, at) => (/[[#]/.test(text.charAt(at + table.length)) ? lead : ""));
     if (serverIn(rest, "has an advisor entry that cannot be taken out")) refuseServer(path);
     return rest;
   };

@@ -1,0 +1,118 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "smol-toml";
+import { expect, test } from "vitest";
+import { scene, session } from "../hooks/scene.js";
+import { run, runJson } from "../support/command.js";
+import { project } from "../support/project.js";
+
+const HOSTS = ["claude-code", "codex", "gemini", "pi", "omp"];
+
+function snapshot({ cwd }) {
+  const entries = readdirSync(join(cwd, ".."), { recursive: true, withFileTypes: true });
+  const named = entries.map((entry) => [join(entry.parentPath, entry.name), entry.isFile()]);
+  const outsideGit = named.filter(([path]) => !path.includes("/.git/"));
+  return Object.fromEntries(outsideGit.map(([path, isFile]) => [path, isFile && readFileSync(path, "utf8")]));
+}
+
+const commands = (made, file) =>
+  Object.entries(JSON.parse(made.read(file)).hooks).flatMap(([event, groups]) =>
+    groups.map(({ hooks }) => `${event}: ${hooks[0].command.replace(/.* hook /, "")}`),
+  );
+
+test.each(HOSTS.flatMap((host) => [[host], [host, "--user"]]).map((args) => [args]))(
+  "install %j can be previewed, repeated and undone",
+  async (args) => {
+    const mine = { ".gemini/settings.json": '{\n\t"theme": "x" // mine\n}', ".codex/config.toml": "# mine\na = 1\n" };
+    const made = project({ ...mine, ".claude/settings.json": '{"hooks":{"Stop":[]}}' });
+    made.write(mine, made.home);
+    const before = snapshot(made);
+    expect((await run(made, ["install", ...args, "--dry-run"])).stdout).toContain("would create");
+    expect(snapshot(made)).toEqual(before);
+
+    const { changes } = (await runJson(made, ["install", ...args])).json;
+    for (const { path } of changes) expect(path.startsWith(args[1] ? made.home : made.cwd)).toBe(true);
+    expect(readFileSync(changes[0].path, "utf8")).toMatch(/^---\nname: advisor\ndescription: /);
+    const again = (await runJson(made, ["install", ...args])).json.changes;
+    expect(new Set(again.map(({ action }) => action))).toEqual(new Set(["unchanged"]));
+
+    await run(made, ["uninstall", ...args]);
+    expect(snapshot(made)).toEqual(before);
+  },
+);
+
+test("an installed hook runs from any folder, with advisor not on the PATH", async () => {
+  const made = await scene();
+  session(made).falseDone();
+  await run(made, ["install", "claude-code"]);
+  const { command } = JSON.parse(made.read(".claude/settings.json")).hooks.Stop[0].hooks[0];
+  const input = JSON.stringify({ cwd: made.cwd, transcript_path: join(made.home, "session.jsonl") });
+  const env = { ...made.env, PATH: "/usr/bin:/bin" };
+  expect(JSON.parse(spawnSync("sh", ["-c", command], { cwd: made.home, env, input }).stdout).decision).toBe("block");
+});
+
+test("hooks are free until a role is named, and then follow the roster's cadence", async () => {
+  const made = project({
+    "WATCHDOG.yml": `advisors:
+      - { name: Pace, reviewMode: turn, reviewInterval: 4 }
+      - { name: Last Word, reviewMode: agent-end, reviewInterval: 2 }\n`,
+  });
+  await run(made, ["install", "gemini"]);
+  expect(commands(made, ".gemini/settings.json")).toEqual(["AfterAgent: stop", "AfterTool: step --every 5"]);
+  await run(made, ["install", "gemini", ...["pace", "last-word", "planner"].flatMap((id) => ["--role", id])]);
+  expect(commands(made, ".gemini/settings.json").sort()).toEqual([
+    "AfterAgent: stop",
+    "AfterAgent: stop --role last-word --every 2",
+    "AfterTool: step --role pace --every 4",
+    "BeforeTool: plan --role planner",
+  ]);
+});
+
+test("hosts that hide keys from a server are given their names, never their values", async () => {
+  const made = project();
+  made.settings("providers: { lab: { api: chat, baseUrl: 'http://127.0.0.1:1/v1', apiKeyEnv: LAB_KEY } }");
+  for (const host of ["codex", "gemini"]) await run(made, ["install", host], { env: { LAB_KEY: "its-value" } });
+  expect(parse(made.read(".codex/config.toml")).mcp_servers.advisor.env_vars).toContain("LAB_KEY");
+  expect(JSON.parse(made.read(".gemini/settings.json")).mcpServers.advisor.env).toMatchObject({
+    LAB_KEY: "$LAB_KEY",
+    OPENAI_API_KEY: "$OPENAI_API_KEY",
+  });
+});
+
+test.each([
+  [".claude/settings.json", "{ broken"],
+  [".claude/settings.json", Buffer.from("\uFEFF{}", "utf16le")],
+  [".claude/skills/advisor/SKILL.md", "my own skill"],
+])("a %s that cannot be edited is named, and nothing changes", async (path, content) => {
+  const made = project({ [path]: content });
+  const before = snapshot(made);
+  expect(await run(made, ["install", "claude-code"])).toMatchObject({ code: 2, stderr: expect.stringContaining(path) });
+  expect(snapshot(made)).toEqual(before);
+});
+
+test.each([
+  [".claude", "../home"],
+  [".claude", ".git"],
+  [".mcp.json", "../home/absent.json"],
+])("nothing is written through a link from %s to %s", async (link, target) => {
+  const made = project();
+  symlinkSync(target, join(made.cwd, link));
+  expect(await run(made, ["install", "claude-code"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("link"),
+  });
+  expect(readdirSync(made.home)).toEqual([]);
+  expect(existsSync(join(made.cwd, ".git/settings.json"))).toBe(false);
+});
+
+test.each([
+  ["emacs", 2],
+  ["pre-push --user", 2],
+  ["pre-push --every 2", 2],
+  ["pre-push --checks-only --role reviewer", 2],
+  ["codex --role planner", 2],
+  ["pi --role nobody", 3],
+])("install %s is refused", async (args, code) => {
+  expect((await run(project(), ["install", ...args.split(" ")])).code).toBe(code);
+});

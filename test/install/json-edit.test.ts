@@ -1,0 +1,76 @@
+import fc from "fast-check";
+import { parse } from "jsonc-parser";
+import { expect, test } from "vitest";
+import { jsonPart } from "../../src/install/json-part.js";
+
+const server = { command: "/bin/node", args: ["/lib/advisor.cjs", "mcp"] };
+const hooks = ["Stop", "Stop", "AfterTool"].map((event, index) => ({
+  event,
+  command: `/bin/node '/my lib/advisor.cjs' hook stop --every ${index + 1}`,
+  timeout: 60,
+}));
+const part = jsonPart("settings.json", { hooks, server });
+const theirs = { hooks: [{ type: "command", command: "advisor hook stop" }] };
+
+const settings = fc.record(
+  {
+    theme: fc.jsonValue({ maxDepth: 2 }),
+    hooks: fc.record({ Stop: fc.constantFrom([], [theirs]), Other: fc.constant([]) }, { requiredKeys: [] }),
+    mcpServers: fc.constantFrom({}, { other: { command: "x" } }),
+  },
+  { requiredKeys: [] },
+);
+const saved = fc
+  .tuple(
+    settings,
+    fc.constantFrom(0, 2, 4, "\t"),
+    fc.boolean(),
+    fc.constantFrom("\n", "\r\n"),
+    fc.boolean(),
+    fc.boolean(),
+  )
+  .map(([value, indent, comments, eol, mark, ended]) => {
+    const text = JSON.stringify(value, null, indent) + (ended ? "\n" : "");
+    return (mark ? "\uFEFF" : "") + (comments ? text.replaceAll("\n", " // a, b\n") : text).replaceAll("\n", eol);
+  });
+
+test("however the file was saved, an install can be repeated and is undone to the byte", () => {
+  fc.assert(
+    fc.property(saved, (text) => {
+      const added = part.add(text);
+      const value = parse(added.replace("\uFEFF", ""));
+      expect(value.mcpServers.advisor).toEqual(server);
+      expect(value.hooks.Stop.at(-1).hooks[0].command).toBe(hooks[1].command);
+      if (text.includes("\r\n")) expect(added).not.toMatch(/[^\r]\n/);
+      expect(part.add(added)).toBe(added);
+      expect(part.remove(added)).toBe(text);
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test.each(["{\n}\n", "{ }", "{\n  // later\n}\n", '{"hooks": {\n}}', "\n"])("%j comes back as it was", (text) => {
+  expect(part.remove(part.add(text))).toBe(text);
+});
+
+test("a file that came with the install goes with it", () => {
+  expect(part.remove(part.add(null))).toBeNull();
+});
+
+test("what the user changed after the install stays", () => {
+  const value = JSON.parse(part.add(null));
+  value.hooks.Stop[0].hooks.push(theirs.hooks[0]);
+  value.mcpServers.advisor.env = { LAB_KEY: "$LAB_KEY" };
+  const edited = JSON.stringify({ ...value, theme: "dark" }, null, 2);
+  expect(JSON.parse(part.add(edited)).mcpServers.advisor.env).toEqual({ LAB_KEY: "$LAB_KEY" });
+  expect(JSON.parse(part.remove(edited))).toEqual({ hooks: { Stop: [theirs] }, theme: "dark" });
+});
+
+test.each([
+  ['{\n"a": 1,,\n}', "not valid JSON at line 2"],
+  ["[]", "no object as its top level"],
+  ['{"hooks": {"Stop": {}}}', "no array as hooks.Stop"],
+  ['{"mcpServers": {"advisor": {"command": "other"}}}', "that no install wrote"],
+])("%j is refused by name", (text, cause) => {
+  expect(() => part.add(text)).toThrow(new RegExp(`^settings.json .*${cause}`));
+});
