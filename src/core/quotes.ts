@@ -105,7 +105,9 @@ export function locate(quote: string, sources: Source[], hint: { source: string;
         const [line, lastLine] = [lines[0]?.number ?? 1, lines.at(-1)?.number ?? 1];
         const removed = lines.every(({ mark }) => mark === "-");
         const standing = lines[0]?.mark === "@" ? 2 : Number(removed);
-        const rank = [named, standing, Math.abs(line - hint.line), match.start - match.end];
+        // A quote's leading mark or number may happen to be the end of the line before it.
+        const straddles = lines.length > 1 && !passage.edges.has(match.start);
+        const rank = [named, Number(straddles), standing, Math.abs(line - hint.line), match.start - match.end];
         if (!best || precedes(rank, best.rank)) best = { rank, match, place: { source, line, lastLine, removed } };
       }
     }

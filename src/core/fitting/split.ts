@@ -70,14 +70,17 @@ export function split(sources: Source[], room: number): Source[][] | null {
 
   const parts: { bundles: Source[][]; tokens: number }[] = [];
   const rest = sources.filter((source) => !context.has(source));
-  for (const bundle of bundlesOf(rest, 0)) {
+  const bundles = bundlesOf(rest, 0);
+  for (const [index, bundle] of bundles.entries()) {
     const tokens = totalTokens(bundle);
     if (tokens > left) return null;
-    const part = parts.slice(-OPEN_PARTS).find((open) => open.tokens + tokens <= left);
+    // The pieces of one file stay in their order, one to a part.
+    const continues = bundle[0]?.name === bundles[index - 1]?.[0]?.name;
+    const part = continues ? undefined : parts.slice(-OPEN_PARTS).find((open) => open.tokens + tokens <= left);
     if (part) {
       part.bundles.push(bundle);
       part.tokens += tokens;
     } else parts.push({ bundles: [bundle], tokens });
   }
-  return parts.map(({ bundles }) => [...context, ...bundles.flat()]);
+  return parts.map((part) => [...context, ...part.bundles.flat()]);
 }
