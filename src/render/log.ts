@@ -3,7 +3,7 @@ import { dayOf } from "../core/day.js";
 import type { Result } from "../core/result.js";
 import { costOfCalls } from "./figures.js";
 import { printable } from "./inert.js";
-import { outcomeOf, tallyOf } from "./report.js";
+import { outcomeOf } from "./report.js";
 import { table } from "./table.js";
 import type { Terminal } from "./terminal.js";
 import { colourOf } from "./text/blocks.js";
@@ -21,7 +21,7 @@ function rowOf(result: Result, { paint }: Terminal): string[] {
     result.command ?? "",
     colourOf(outcome, paint)(outcome),
     result.calls.length > 0 ? costOfCalls(result.calls) : "",
-    [result.error?.code, tallyOf(result), roles, subject].filter(Boolean).join(" · "),
+    [result.error?.code, roles, subject].filter(Boolean).join(" · "),
   ];
 }
 

@@ -6,7 +6,8 @@ import { paragraphs, wrap } from "./layout.js";
 import { table } from "./table.js";
 import type { Terminal } from "./terminal.js";
 
-const BAR_LENGTH = 16;
+/** In a window narrower than this, a chart has shorter bars and no counts. */
+const ROOMY = 72;
 
 function costCell({ usd, unknownCalls }: Spend): string {
   if (unknownCalls === 0) return dollars(usd);
@@ -17,11 +18,19 @@ function costCell({ usd, unknownCalls }: Spend): string {
 function chart(title: string, rows: Spend[], terminal: Terminal): string {
   if (rows.length === 0) return "";
   const { paint } = terminal;
+  const roomy = terminal.width >= ROOMY;
+  const length = roomy ? 16 : 4;
+  const counts = (calls: string, tokens: string): string[] => (roomy ? [calls, tokens] : []);
   const measure = rows.some(({ usd }) => usd > 0) ? "usd" : "tokens";
   const most = Math.max(...rows.map((row) => row[measure]));
-  const bar = (row: Spend): string => paint.cyan("█".repeat(Math.ceil((BAR_LENGTH * row[measure]) / (most || 1))));
-  const heading = [title, "Calls", "Tokens", "Cost"].map((cell) => paint.bold(cell));
-  const body = rows.map((row) => [row.name, grouped(row.calls), grouped(row.tokens), costCell(row), bar(row)]);
+  const bar = (row: Spend): string => paint.cyan("█".repeat(Math.ceil((length * row[measure]) / (most || 1))));
+  const heading = [title, ...counts("Calls", "Tokens"), "Cost"].map((cell) => paint.bold(cell));
+  const body = rows.map((row) => [
+    row.name,
+    ...counts(grouped(row.calls), grouped(row.tokens)),
+    costCell(row),
+    bar(row),
+  ]);
   return table([heading, ...body], terminal);
 }
 

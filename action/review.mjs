@@ -1,0 +1,98 @@
+// The action's one step: a single paid review, then every report from its record in the ledger.
+import { spawnSync } from "node:child_process";
+import { appendFileSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { basesOf, fetchBase } from "./base.mjs";
+
+const BIN = fileURLToPath(new URL("../dist/advisor.cjs", import.meta.url));
+const SEVERITIES = ["nit", "concern", "blocker"];
+const INCONCLUSIVE = 4;
+const { env } = process;
+
+/** @param {string} name @returns {string} */
+const input = (name) => env[`INPUT_${name}`]?.trim() ?? "";
+
+/** @param {string[]} args @returns {string} What advisor printed. */
+function advisor(...args) {
+  const keys = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY"].filter(input).map((name) => [name, input(name)]);
+  const options = { env: { ...env, ...Object.fromEntries(keys) }, stdio: ["ignore", "pipe", "inherit"] };
+  return spawnSync(process.execPath, [BIN, ...args], { ...options, encoding: "utf8", maxBuffer: Infinity }).stdout;
+}
+
+/** Says one line in the log and in the summary. @param {"error" | "warning"} level @param {string} message */
+function announce(level, message) {
+  const line = message.replace(/[\p{C}\s`]+/gu, " ").replaceAll("##[", "##\\[");
+  console.log(`::${level} title=advisor::${line.replaceAll("%", "%25")}`);
+  appendFileSync(env.GITHUB_STEP_SUMMARY, `\`\`\`text\n${line}\n\`\`\`\n\n`);
+}
+
+/** @param {object} event @returns {string} */
+function findBase(event) {
+  const refs = input("BASE") ? [input("BASE")] : basesOf(event);
+  for (const ref of refs) {
+    const commit = fetchBase(ref);
+    if (commit) return commit;
+  }
+  const cause = refs.length > 0 ? `The base ${refs[0]} cannot be fetched.` : "This event names no base.";
+  throw new Error(`${cause} Run actions/checkout first, with fetch-depth: 0, or set the base input.`);
+}
+
+/** @param {string} base @param {string} failOn @returns {object} The result. */
+function review(base, failOn) {
+  const roles = input("ROLES").match(/[^\s,]+/g) ?? [];
+  const options = [`--base=${base}`, `--fail-on=${failOn}`, ...roles.map((role) => `--role=${role}`)];
+  if (input("MODEL")) options.push(`--model=${input("MODEL")}`);
+  if (input("SPLIT").toLowerCase() === "true") options.push("--split");
+  if (input("TASK")) options.push("--", input("TASK"));
+  const result = JSON.parse(advisor("review", "--json", ...options));
+  if (!result.id) throw new Error(`${result.error.message} ${result.error.fix}`);
+  return result;
+}
+
+/**
+ * Says what the label waived, and gives the exit code. `--fail-on never` is in doubt only about an unverified
+ * blocker, so a lower `fail-on` is held here.
+ * @param {object} result @param {string} label @param {string} failOn @returns {number}
+ */
+function override(result, label, failOn) {
+  const gated = SEVERITIES.slice(SEVERITIES.indexOf(failOn));
+  const failing = result.findings.filter(({ state, severity }) => state !== "dismissed" && gated.includes(severity));
+  const exitCode = result.exitCode || (failing.every(({ verified }) => verified) ? 0 : INCONCLUSIVE);
+  const ids = failing.map(({ id }) => id).join(", ");
+  if (exitCode !== 0) announce("error", `The label "${label}" does not override a failed or inconclusive review.`);
+  else if (ids) announce("warning", `Overridden by the label "${label}": the job passes in spite of ${ids}.`);
+  return exitCode;
+}
+
+/** An incomplete review gives no SARIF, because uploading it would close the alerts that it failed to repeat. */
+function publish(result) {
+  const show = (format) => advisor("show", result.id, "--format", format);
+  process.stdout.write(show("github"));
+  appendFileSync(env.GITHUB_STEP_SUMMARY, show("markdown"));
+
+  const folder = mkdtempSync(join(env.RUNNER_TEMP, "advisor-"));
+  const output = (name, value) => appendFileSync(env.GITHUB_OUTPUT, `${name}=${value}\n`);
+  const save = (name, file, content) => {
+    writeFileSync(join(folder, file), content);
+    output(name, join(folder, file));
+  };
+  output("verdict", result.verdict);
+  save("result-file", "result.json", JSON.stringify(result));
+  if (result.status === "answered" && result.verdict !== "inconclusive")
+    save("sarif-file", "advisor.sarif", show("sarif"));
+}
+
+try {
+  const event = JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, "utf8"));
+  const failOn = input("FAIL_ON").toLowerCase() || "blocker";
+  const label = input("OVERRIDE_LABEL");
+  const labels = event.pull_request?.labels?.map(({ name }) => name.toLowerCase()) ?? [];
+  const overridden = labels.includes(label.toLowerCase()) && SEVERITIES.includes(failOn);
+  const result = review(findBase(event), overridden ? "never" : failOn);
+  process.exitCode = overridden ? override(result, label, failOn) : result.exitCode;
+  publish(result);
+} catch (error) {
+  announce("error", `The change was not reviewed. ${error.message}`);
+  process.exitCode = INCONCLUSIVE;
+}
