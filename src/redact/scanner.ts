@@ -1,0 +1,86 @@
+import { findAssignments, type Syntax } from "./assignments.js";
+import { type Command, commandsIn, findArguments } from "./commands.js";
+import { findEscaped, secretInside } from "./encodings.js";
+import { KeyBlocks } from "./key-blocks.js";
+import { Nesting } from "./nesting.js";
+import { findPatterns } from "./patterns.js";
+import { type Finder, mask, type Span, settle } from "./span.js";
+import { Tables } from "./tables.js";
+import { findTokens } from "./tokens.js";
+
+/** How many layers of escaping or encoding are looked through. */
+const DEEPEST = 3;
+/** A marker can change how the rest of its line reads, so a line is read again until nothing more is found. */
+const MOST_READINGS = 4;
+
+/**
+ * Reads a text line by line. What it remembers comes from the redacted lines alone, and it looks at most one
+ * line ahead. So a stream gives what the whole text gives, and a second redaction finds nothing new.
+ */
+export class Scanner {
+  private readonly keys = new KeyBlocks();
+  private readonly nesting = new Nesting();
+  private readonly tables = new Tables();
+  private continued: Command[] = [];
+
+  constructor(
+    private readonly findOwn: Finder,
+    private readonly syntax: Syntax = "unknown",
+    private readonly depth = 0,
+  ) {}
+
+  /** The result for this line depends on the next one. */
+  static awaitsNext(line: string): boolean {
+    return KeyBlocks.awaitsNext(line) || Nesting.awaitsNext(line);
+  }
+
+  /** Redacts the next line. `report` gets each secret, with the text in which it was found. */
+  redact(raw: string, next: string, report?: (span: Span, text: string) => void): string {
+    let line = raw;
+    const following = next && Scanner.awaitsNext(raw) ? next : "";
+    for (let reading = 0; reading < MOST_READINGS; reading++) {
+      const spans = this.find(line, following);
+      if (spans.length === 0) break;
+      for (const span of spans) report?.(span, line);
+      line = mask(line, spans);
+    }
+    this.keys.advance(line);
+    this.nesting.advance(line);
+    this.tables.advance(line);
+    if (line.endsWith("\\")) this.continued = [...new Set([...this.continued, ...commandsIn(line)])];
+    else if (this.continued.length > 0) this.continued = [];
+    return line;
+  }
+
+  private find(line: string, next: string): Span[] {
+    if (line.length < 4) return [];
+    const own = this.findOwn(line);
+    if (this.keys.isPublicData(line)) return settle(line, own);
+    // Where two rules find the same place, the earlier one names it.
+    const spans = this.keys.find(line, next).concat(
+      findTokens(line, (run) => secretInside(run, this.findInside)),
+      own,
+      findPatterns(line),
+      findAssignments(line, this.syntax),
+      findArguments(line, this.continued),
+      this.nesting.find(line, next),
+      this.tables.find(line),
+      findEscaped(line, this.findInside),
+    );
+    return spans.length > 0 ? settle(line, spans) : spans;
+  }
+
+  private readonly findInside = (text: string): Span[] => {
+    if (this.depth === DEEPEST) return [];
+    const scanner = new Scanner(this.findOwn, "unknown", this.depth + 1);
+    const spans: Span[] = [];
+    let offset = 0;
+    text.split("\n").forEach((line, index, lines) => {
+      scanner.redact(line, lines[index + 1] ?? "", (span, read) => {
+        if (read === line) spans.push({ ...span, start: offset + span.start, end: offset + span.end });
+      });
+      offset += line.length + 1;
+    });
+    return spans;
+  };
+}

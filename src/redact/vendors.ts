@@ -1,0 +1,135 @@
+import { isDummy, looksRandom } from "./randomness.js";
+import { matches, type Span } from "./span.js";
+import { isStandIn } from "./values.js";
+
+/** The prefixes that vendors give their credentials, by the rule that a marker names. */
+const PREFIXES: Record<string, string> = {
+  "1password": "ops_eyJ A3-",
+  adobe: "p8e-",
+  age: "AGE-SECRET-KEY-",
+  alibaba: "LTAI",
+  anthropic: "sk-ant-",
+  "api-key": "sk- sk_",
+  atlassian: "ATATT ATCTT ATBB",
+  aws: "AKIA ASIA ABIA ACCA ABSK bedrock-api-key-",
+  brevo: "xkeysib- xsmtpsib-",
+  buildkite: "bkua_ bkct_",
+  cerebras: "csk-",
+  circleci: "CCIPAT_ CCIPRJ_",
+  clojars: "CLOJARS_",
+  cloudflare: "cfut_ cfat_ cfk_ v1.0-",
+  contentful: "CFPAT-",
+  databricks: "dapi",
+  digitalocean: "dop_v1_ doo_v1_ dor_v1_",
+  docker: "dckr_pat_ dckr_oat_ SWMTKN-",
+  doppler: "dp.pt. dp.st. dp.ct. dp.sa.",
+  dropbox: "sl.",
+  duffel: "duffel_live_ duffel_test_",
+  dynatrace: "dt0c01. dt0s01.",
+  easypost: "EZAK EZTK",
+  facebook: "EAA",
+  figma: "figd_",
+  flutterwave: "FLWSECK",
+  fly: "fo1_ fm1r_ fm1a_ fm2_",
+  github: "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_",
+  gitlab: "glpat- gldt- glrt- glptt- glcbt- glft- glimt- gloas- glsoat- glagent- glffct- GR1348941",
+  google: "AIza AQ.Ab GOCSPX- ya29. 1//0",
+  grafana: "glsa_ glc_ eyJrIjoi",
+  groq: "gsk_",
+  heroku: "HRKU-",
+  hubspot: "pat-na1- pat-na2- pat-eu1-",
+  huggingface: "hf_ api_org_",
+  jfrog: "AKCp cmVmdGtuOj",
+  langsmith: "lsv2_",
+  linear: "lin_api_ lin_oauth_",
+  mailgun: "key-",
+  mapbox: "sk.eyJ",
+  netlify: "nfp_",
+  "new-relic": "NRAK- NRII- NRAA-",
+  notion: "ntn_ secret_",
+  npm: "npm_",
+  nuget: "oy2",
+  nvidia: "nvapi-",
+  openai: "sk-proj- sk-svcacct- sk-admin-",
+  openrouter: "sk-or-",
+  openshift: "sha256~",
+  perplexity: "pplx-",
+  pinecone: "pcsk_",
+  planetscale: "pscale_",
+  posthog: "phx_",
+  postman: "PMAK-",
+  prefect: "pnu_ pnb_",
+  pulumi: "pul-",
+  pypi: "pypi-Ag",
+  readme: "rdme_",
+  render: "rnd_",
+  replicate: "r8_",
+  rubygems: "rubygems_",
+  sendgrid: "SG.",
+  sentry: "sntrys_ sntryu_",
+  shippo: "shippo_live_ shippo_test_",
+  shopify: "shpat_ shpca_ shppa_ shpss_",
+  slack: "xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxd- xoxe- xoxe. xapp-",
+  sonar: "squ_ sqp_ sqa_",
+  sourcegraph: "sgp_",
+  square: "sq0atp- sq0csp-",
+  stripe: "sk_live_ sk_test_ rk_live_ rk_test_ whsec_",
+  supabase: "sbp_ sb_secret_",
+  tailscale: "tskey-",
+  tavily: "tvly-",
+  typeform: "tfp_",
+  vault: "hvs. hvb. hvr.",
+  xai: "xai-",
+};
+
+/** Prefixes that names and other data have too. A token with one of these is taken out, but never blocks. */
+const AMBIGUOUS = new Set("sk- sk_ key- sl. EAA A3- v1.0- oy2 secret_ 1//0 rnd_".split(" "));
+/** Prefixes that nothing else has, so even a body of plain words is taken out. */
+const UNMISTAKABLE = /^(?:sk-(?:ant|proj|or)-|gh[pousr]_|github_pat_|glpat-|xox.-|[sr]k_(?:live|test)_|AKIA|AIza)/;
+
+const SHORTEST_BODY = 16;
+
+let table: { rules: Map<string, string>; pattern: RegExp } | undefined;
+
+function buildTable(): NonNullable<typeof table> {
+  const rules = new Map<string, string>();
+  for (const [rule, prefixes] of Object.entries(PREFIXES))
+    for (const prefix of prefixes.split(" ")) rules.set(prefix, rule);
+  // In reverse order `sk-ant-` is tried before `sk-`.
+  const choice = [...rules.keys()].sort().reverse().join("|").replaceAll(".", "\\.");
+  return { rules, pattern: new RegExp(`(?<![A-Za-z\\d+])(${choice})([\\w+/=.~-]{${SHORTEST_BODY - 1},}[\\w=-])`, "g") };
+}
+
+/** Tokens that start with a vendor's prefix. */
+export function findVendorTokens(line: string): Span[] {
+  table ??= buildTable();
+  const { rules, pattern } = table;
+  return matches(pattern, line).flatMap(({ 0: token, 1: prefix = "", 2: body = "", index }) => {
+    const random = looksRandom(body.split(/[./](?=[a-z]+\b)/, 1)[0] ?? "") || looksRandom(body.slice(-24));
+    if (!(random || UNMISTAKABLE.test(token)) || !fits(prefix, body)) return [];
+    if (/x{8}|X{8}|\.\.\./.test(body) || (!random && isStandIn(body) && !body.includes("EXAMPLE"))) return [];
+    // Within base 64, a slash and a few letters are no prefix.
+    if (
+      /^[A-Za-z\d/]+$/.test(prefix) &&
+      /[\w+/]{12}[/_-]$/.test(line.slice(Math.max(0, index - 13), index)) &&
+      !UNMISTAKABLE.test(token)
+    )
+      return [];
+    const sure = random && !AMBIGUOUS.has(prefix) && !isDummy(token);
+    return [
+      {
+        start: index,
+        end: index + token.length,
+        rule: rules.get(prefix) ?? "",
+        sure: sure || (body.includes("T3BlbkFJ") && !isDummy(token)),
+      },
+    ];
+  });
+}
+
+function fits(prefix: string, body: string): boolean {
+  if (/^A[A-Z]{2}A$/.test(prefix)) return /^[A-Z\d]{16}(?![A-Za-z\d])/.test(body);
+  if (prefix === "key-" || prefix === "dapi") return /^[\da-z]{32}(?![\da-z])/.test(body);
+  if (prefix === "EAA" || prefix === "sl.") return /^[\w.-]{56}/.test(body);
+  return true;
+}
