@@ -28,7 +28,11 @@ export async function readDismissals(base: ProjectFiles): Promise<TeamDismissal[
 }
 
 /** Adds or replaces a dismissal, or with null removes it. Gives the file's path from the root if it changed. */
-export async function writeDismissal(root: string, id: string, dismissal: TeamDismissal | null): Promise<string | null> {
+export async function writeDismissal(
+  root: string,
+  id: string,
+  dismissal: TeamDismissal | null,
+): Promise<string | null> {
   const { editDismissals } = await import("./dismissals-file.js");
   return (await editDismissals(root, id, dismissal)) ? PROJECT_DISMISSALS : null;
 }

@@ -21,15 +21,20 @@ const KINDS: Record<string, string> = {
   string: "text",
 };
 
-export function dotted(path: KeyPath): string {
+function dotted(path: KeyPath): string {
   return path.map((step, index) => (typeof step === "number" ? `[${step}]` : index ? `.${step}` : step)).join("");
 }
 
-export function validate<T>(schema: z.ZodMiniType<T>, value: unknown): { data: T } | { flaws: [Flaw, ...Flaw[]] } {
+/** `at` is where the value stands in its file, when it is not the whole of it. */
+export function validate<T>(
+  schema: z.ZodMiniType<T>,
+  value: unknown,
+  at: KeyPath = [],
+): { data: T } | { flaws: [Flaw, ...Flaw[]] } {
   const parsed = schema.safeParse(value, { error: wording });
   if (parsed.success) return { data: parsed.data };
   const flaws = parsed.error.issues.flatMap((issue): Flaw[] => {
-    const path = issue.path as KeyPath;
+    const path = [...at, ...(issue.path as KeyPath)];
     if (issue.code === "unrecognized_keys") return issue.keys.map((key) => unknownKey(schema, [...path, key]));
     const { message } = issue.code === "invalid_key" ? (issue.issues[0] ?? issue) : issue;
     return [{ path, message: `${dotted(path) || "the file"} ${message}` }];

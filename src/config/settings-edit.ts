@@ -10,10 +10,10 @@ import { printed, removeValue, setValue } from "./yaml-edit.js";
 import { YamlFile } from "./yaml-file.js";
 
 /**
- * Sets one key of the user's file to what was typed, and gives the value. Only that key is validated, so that a
+ * Sets one key of the user's file to what was typed. Only that key is validated, so that a
  * file with several wrong values can be mended one by one.
  */
-export async function setSetting(env: Env, key: string, typed: string): Promise<unknown> {
+export async function setSetting(env: Env, key: string, typed: string): Promise<{ value: unknown; changed: boolean }> {
   const meanings = meaningsOf(typed);
   const path = pathOf(key, isMapping(meanings[0]));
   assertKnown(path);
@@ -28,8 +28,7 @@ export async function setSetting(env: Env, key: string, typed: string): Promise<
   const value = meanings[Math.max(0, fitting)];
   const flaw = flawOf(value);
   if (flaw) throw usageFault(flaw);
-  await editSettings(env, (yaml) => setValue(yaml.document, path, value));
-  return value;
+  return { value, changed: await editSettings(env, (yaml) => setValue(yaml.document, path, value)) };
 }
 
 /** Removes a key from the user's file, be it a misspelt one, and says whether it was there. */

@@ -1,5 +1,5 @@
-import { type SettingsFile, settingsSchema } from "./settings-schema.js";
 import { isMapping } from "./settings-keys.js";
+import { type SettingsFile, settingsSchema } from "./settings-schema.js";
 import { YamlFile } from "./yaml-file.js";
 
 const USER_ONLY = ["models", "providers", "prices"];

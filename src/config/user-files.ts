@@ -21,6 +21,11 @@ export function listUserFolder(folder: string): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
+/** Refuses a binary file, or UTF-16 that lacks its byte-order mark. */
+export function assertText(name: string, text: string): void {
+  if (text.includes("\0")) throw new Fault("bad_config", `${name}:1: this is not UTF-8 text.`, "Save it as UTF-8.");
+}
+
 function unlessAbsent<T>(path: string, absent: T, read: () => T): T {
   try {
     return read();

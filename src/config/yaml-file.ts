@@ -2,6 +2,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import type * as z from "zod/mini";
 import { Fault, messageOf } from "../core/fault.js";
 import { type Flaw, type KeyPath, validate } from "./flaws.js";
+import { assertText } from "./user-files.js";
 
 /** A parsed YAML text that can say on which line a key stands. Every failure is a `bad_config` fault. */
 export class YamlFile {
@@ -53,8 +54,4 @@ export class YamlFile {
     }
     return (isNode(start) && start.range?.[0]) || 0;
   }
-}
-
-function assertText(name: string, text: string): void {
-  if (text.includes("\0")) throw new Fault("bad_config", `${name}:1: this is not UTF-8 text.`, "Save it as UTF-8.");
 }
