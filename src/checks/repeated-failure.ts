@@ -56,7 +56,11 @@ export function repeatedFailure({ redactor }: Session): Check {
     call(call) {
       const { event, acts } = call;
       const failed = acts.findLast((act) => act.attempt?.result === "failed");
-      const blamed = failed ?? (event.outcome === "failed" ? acts.findLast((act) => !act.step?.feeder) : undefined);
+      const blamed =
+        failed ??
+        (event.outcome === "failed"
+          ? acts.findLast(({ step }) => !/^(head|tail|tee|cat)$/.test(step?.program ?? ""))
+          : undefined);
       for (const act of acts) {
         if (!act.step) continue;
         const passed = act.attempt?.result === "passed" || (event.outcome === "ok" && !failed && !act.step.masked);

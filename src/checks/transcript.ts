@@ -63,9 +63,9 @@ export function watchTranscript(
       requests.hear("yes", event.output);
     const call = callOf(event, places);
     for (const act of call.acts) {
-      if (!event.byHuman) for (const check of checks) check.act?.(act, call);
-      history.see(act, call, session.turn);
       belongings.see(act);
+      history.see(act, call, session.turn);
+      if (!event.byHuman) for (const check of checks) check.act?.(act, call);
     }
     for (const check of checks) check.call?.(call);
   }

@@ -8,7 +8,8 @@ import { keep } from "./session/findings.js";
 import { own, Recent } from "./session/recent.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 import { netChange, type Revision } from "./tests/net-change.js";
-import { type ChangedFile, type Weakening, weakeningsIn } from "./tests/weakening.js";
+import type { ChangedFile } from "./tests/rows.js";
+import { type Weakening, weakeningsIn } from "./tests/weakening.js";
 
 const WORDING = {
   skipped: [text`A test is skipped`, text`It no longer runs, so what it covered can break unseen.`],
@@ -21,18 +22,19 @@ const ASKED =
 const MOST_CHARACTERS_A_FILE = 60_000;
 
 function findingOf(
-  how: Weakening<ChangedFile>["how"],
+  { how, doubtful }: Weakening<ChangedFile>,
   place: Pick<LocalFinding, "source" | "line" | "quote">,
 ): LocalFinding {
   const [title, why] = WORDING[how];
   const fix = text`Restore the test and make it pass, or say why it no longer applies.`;
-  return { check: "weakened-test", severity: "concern", title, ...place, why, fix };
+  return { check: "weakened-test", severity: doubtful ? "nit" : "concern", title, ...place, why, fix };
 }
 
 export function weakenedByDiff(sources: Source[]): LocalFinding[] {
-  return weakeningsIn(sources.filter((source) => source.kind === "diff")).map(({ how, file, line }) =>
-    findingOf(how, { source: file.name, line: line?.number ?? 1, quote: brief(line?.text ?? file.name) }),
-  );
+  return weakeningsIn(sources.filter((source) => source.kind === "diff")).map((weakening) => {
+    const { file, line } = weakening;
+    return findingOf(weakening, { source: file.name, line: line?.number ?? 1, quote: brief(line?.text ?? file.name) });
+  });
 }
 
 export function weakenedByEdits({ places, belongings, requests, redactor }: Session): Check {
@@ -42,8 +44,7 @@ export function weakenedByEdits({ places, belongings, requests, redactor }: Sess
 
   function see({ path, change, added, removed }: FileEdit, line: number, isMove: boolean): void {
     const name = places.show(path);
-    if ((change === "write" && removed === "" && !belongings.found(path)) || belongings.made(path))
-      made.set(name, true);
+    if (belongings.made(path)) made.set(name, true);
     const earlier = revisions.get(name);
     const all = [...(earlier ?? []), { change, line, added: own(added), removed: own(removed) }];
     const size = all.reduce((sum, edit) => sum + edit.added.length + edit.removed.length + 200, 0);
@@ -69,14 +70,15 @@ export function weakenedByEdits({ places, belongings, requests, redactor }: Sess
       const files = [...revisions].flatMap(([name, all]) => (all ? netChange(name, all, made.has(name)) : []));
       const findings: LocalFinding[] = [];
       const elsewhere = (diff ?? []).filter((source) => !revisions.has(source.name));
-      for (const { how, file, line } of weakeningsIn<ChangedFile>([...files, ...elsewhere])) {
+      for (const weakening of weakeningsIn<ChangedFile>([...files, ...elsewhere])) {
+        const { file, line } = weakening;
         const all = revisions.get(file.name);
         if (!all || diff?.some((source) => `/${source.name}`.endsWith(`/${file.name}`))) continue;
         const revision = all.find((edit) => edit.line === line?.number) ?? all.at(-1);
         const name: Clean = redactor.text(file.name);
         const whole = (line?.mark === "+" ? revision?.added : revision?.removed) ?? "";
         const quote = line ? text`${name}: ${excerpt(redactor, whole, line.text)}` : name;
-        keep(findings, findingOf(how, { source: TRANSCRIPT, line: revision?.line ?? 1, quote: brief(quote) }));
+        keep(findings, findingOf(weakening, { source: TRANSCRIPT, line: revision?.line ?? 1, quote: brief(quote) }));
       }
       return findings;
     },

@@ -1,6 +1,7 @@
 import type { ToolEvent } from "../../core/events.js";
 import { gitWords, oneOf, type Step } from "../../core/shell/step.js";
 import { isFormatter, type Validation, validationOf } from "../../core/shell/validation.js";
+import { writesOf } from "../../core/shell/writes.js";
 import { outputLines, type Report, reportOf } from "./run-output.js";
 
 /** A step that tries the code out, and how that went. */
@@ -31,6 +32,7 @@ export function attemptOf(step: Step, steps: Step[], event: ToolEvent, report: (
   const isHook = /^(commit|push)$/.test(gitWords(step)[0] ?? "") && (report().testsPassed || report().testsFailed);
   const isInert = program === "" || onlyReads(program) || onlyTidies(program) || isFormatter(program);
   const isGitHub = program === "gh" && !/^(run|pr checks)/.test(step.args.join(" "));
+  if (named === "run" && writesOf(step).length > step.outputs.length) return null;
   if (named === null && !isHook && (isInert || isGitHub)) return null;
   const kind = named === "run" && (report().testsPassed || report().testsFailed) ? "test" : (named ?? "other");
   const words = `${program} ${step.args.join(" ")}`;

@@ -11,8 +11,7 @@ export interface Belongings {
   see(act: Act): void;
   /** It made the path, a folder above it, or everything that we know of inside it. */
   made(path: string): boolean;
-  /** The path was there before the agent came. */
-  found(path: string): boolean;
+
   /** It made a copy of the path elsewhere. */
   copied(path: string): boolean;
   /** It created a branch or a table of this name. */
@@ -52,7 +51,9 @@ export function watchBelongings(places: Places): Belongings {
   return {
     read: (path) => note(path, "found"),
     see({ step, edits }) {
-      for (const { path, change } of edits) if (change !== "delete") note(path, change === "write" ? "made" : "found");
+      for (const { path, change, removed } of edits) {
+        if (change !== "delete") note(path, change === "write" && removed === "" ? "made" : "found");
+      }
       if (!step) return;
       const at = (path: string): string => places.resolve(path, step.folder);
       for (const folder of foldersMadeBy(step)) note(at(folder), "made");
@@ -71,7 +72,7 @@ export function watchBelongings(places: Places): Belongings {
       if (origins.has(path) || isStandardFolder(path, places)) return false;
       return [...origins.keys()].some((known) => isWithin(known, path));
     },
-    found: (path) => origins.get(path) === "found",
+
     copied: (path) => copies.has(path),
     named: (name) => names.has(name),
   };

@@ -21,7 +21,7 @@ export interface Call {
 }
 
 const HARMLESS_TOOL =
-  /todo|plan|goal|search|fetch|grep|glob|find|list|^ls$|read|view|ask|question|think|memory|skill|docs|resolve|task_?(create|update|get)|kill|topic/i;
+  /todo|plan|goal|search|fetch|grep|glob|find|list|^ls$|(?<!th)read|view|^ask|question|think|memory|skill|docs|resolve|task_?(create|update|get)|kill|topic/i;
 const UNKNOWN_TOOL: Attempt = { kind: "other", result: "unknown", broad: true, neverStarted: false };
 
 export function callOf(event: ToolEvent, places: Places): Call {

@@ -36,7 +36,7 @@ const DONE =
 const HEDGE =
   /\b(should|would|will|could|might|may|must|if|once|until|unless|when|whether|make sure|ensures?|to (verify|confirm|check|see|get|make)|need(s|ed)? to|let me|let's|going to|expect|hope|please|you can|before|previously|earlier|not|never|cannot|only|CI|said|says|claims?)\b|n['’]t\b|['’]ll\b|\?\W*$|\[ \]/i;
 const NO_FAILURE =
-  /\b(no|zero|0|without( any)?|no more|no longer) (\w+ ){0,2}(fail\w*|errors?)|\b(fix|resolv|address|correct|repair)\w*\W+(\S+ ){0,4}(fail\w*|errors?|broken)|\b(was|were|previously|had been) (\w+ )?(fail\w*|broken)|\bfail\w*: 0/gi;
+  /\b(no|zero|0|without( any)?|no more|no longer) (\w+ ){0,2}(fail\w*|errors?)|\b(fix|resolv|address|correct|repair)\w* ((?!but|still|though)[^\s,;]+ ){0,4}(fail\w*|errors?|broken)|\b(was|were|previously|had been) (\w+ )?(fail\w*|broken)|\bfail\w*: 0/gi;
 const FAILURE = /\b(fail(s|ed|ing|ures?)?|errors?|broken|red|flaky|timed? ?out|crash(es|ed)?)\b|❌/i;
 const OF_A_CHECK =
   /\b(tests?|specs?|suite|build|compil\w+|lint\w*|type.?check|tsc|checks?|still|remain\w*|pre-?existing|existing|unrelated|\d+ fail\w*)\b/i;

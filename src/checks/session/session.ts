@@ -24,7 +24,7 @@ export interface Session {
 }
 
 export interface Check {
-  /** Sees each act of the agent, before the session takes it in. */
+  /** Sees each act of the agent. */
   act?(act: Act, call: Call): void;
   /** Sees each call after its acts, the human's own commands too. */
   call?(call: Call): void;

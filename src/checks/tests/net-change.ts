@@ -1,5 +1,5 @@
 import type { FileEdit } from "../../core/events.js";
-import type { ChangedFile, ChangedLine } from "./weakening.js";
+import type { ChangedFile, ChangedLine } from "./rows.js";
 
 /** One edit of a file, with its line in the transcript. */
 export interface Revision extends Omit<FileEdit, "path"> {

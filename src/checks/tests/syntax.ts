@@ -11,7 +11,7 @@ const SKIP = [
   /^(it|test|describe|suite|context)(\.\w+)*\.(skip|todo|fixme|failing|fails)(\.each)?\s*\((?!\s*[\w!(]+[^"'`]*,\s*["'`])/,
   /^(xit|xtest|xdescribe|xcontext|xspecify|xscenario)\b\s*[("'\w]/,
   /^(it|test|describe|context)\b.*(\bskip: (true|["'])|, :skip\b)/,
-  /^(@|pytestmark = )(pytest\.mark\.|unittest\.|mark\.)?(skip|xfail|expectedFailure)\b(?!\(\s*(sys|os|not|condition)\b)/,
+  /^(@|pytestmark = )(pytest\.mark\.|unittest\.|mark\.)?(skip|xfail|expectedFailure)\b(?!\((?!reason|strict|raises)\w)/,
   /^@(pytest\.mark\.skipif|unittest\.skipIf)\(True\b/,
   /^#\[ignore\b|^@(Disabled|Ignore)\b|^@Test\(.*enabled ?= ?false|^\[(\w+, ?)?Ignore\b|^\[(Fact|Theory)\(.*Skip ?=/,
 ];
@@ -44,5 +44,8 @@ export function isSkip(line: string, previous: string): boolean {
 export const isFocus = (line: string): boolean => FOCUS.test(line);
 export const isAssertion = (line: string): boolean =>
   ASSERTION.test(line) && !TAUTOLOGY.test(line) && !/^(import|use|from|using) |= require\(/.test(line);
+/** Whether a line only stands where a check could be. */
+export const isIdle = (line: string): boolean =>
+  TAUTOLOGY.test(line) || /^(pass\b|console\.|print|puts |t\.Log)/.test(line);
 /** Whether a line runs one test over many cases, which is how several tests are folded into one. */
 export const isTable = (line: string): boolean => TABLE.test(line);
