@@ -1,27 +1,95 @@
-import type { AskOptions, CheckOptions, ReviewOptions, Status } from "./core/board-types.js";
-import type { Env } from "./core/host.js";
+import { type Desk, openDesks } from "./board/desk.js";
+import { findRecord, readHistory, readRoundRecord } from "./board/history.js";
+import { currentRound, startRound } from "./board/round.js";
+import { conduct, type Run } from "./board/run.js";
+import { hooksPaused, readStatus } from "./board/status.js";
+import { openWorkspace, type Workspace } from "./board/workspace.js";
+import type { Board, BoardOptions } from "./core/board.js";
+import type { CallOptions } from "./core/board-types.js";
+import { dayOf } from "./core/day.js";
+import { Fault } from "./core/fault.js";
+import { hashOf } from "./core/hash.js";
 import type { Result } from "./core/result.js";
+import { readSent } from "./ledger/calls.js";
+import { changeNote } from "./ledger/notes.js";
+import { prune } from "./ledger/prune.js";
+import { readStats } from "./ledger/stats.js";
 
-export interface BoardOptions {
-  cwd?: string;
-  env?: Env;
-  /** An agent gets half of each daily ceiling. */
-  caller?: "user" | "agent";
-  /** Every named file must be one that the look-up tools could read. */
-  confined?: boolean;
+export type * from "./core/board.js";
+export type * from "./core/board-types.js";
+export type { EvidenceOptions } from "./core/evidence.js";
+export type { ErrorCode, Problem } from "./core/fault.js";
+export type { Call, Finding, Result, Seat, Usage, Verdict } from "./core/result.js";
+export type { FailOn, Severity } from "./core/severity.js";
+export { Fault };
+
+const DEFAULT_LOG_LIMIT = 20;
+
+/** Opens the board for a folder. It prints nothing and never ends the process. */
+export function openBoard(options: BoardOptions = {}): Board {
+  const { cwd = process.cwd(), env = process.env, caller = "user", confined = false } = options;
+  const desks = openDesks({ cwd, env }, caller, confined);
+  const desk = (): Desk => desks.next();
+  const here = (): Promise<Workspace> => openWorkspace(desk());
+  const consult = (
+    command: Result["command"],
+    question: string,
+    options: CallOptions,
+    work: (run: Run) => Promise<void>,
+  ): Promise<Result> => conduct(desk(), { command, question, options }, work);
+
+  // Each operation loads its own code, so that none pays at start-up for the others.
+  return {
+    ask: (question, options = {}) =>
+      consult("ask", question, options, async (run) => (await import("./board/ask.js")).ask(run, options)),
+    review: (task = "", options = {}) =>
+      consult("review", task, options, async (run) => (await import("./board/review.js")).review(run, options)),
+    convene: (question, options = {}) =>
+      consult("convene", question, options, async (run) => (await import("./board/review.js")).review(run, options)),
+    head: (question, options = {}) =>
+      consult("head", question, options, async (run) => (await import("./board/head.js")).askHead(run)),
+    check: (options = {}) =>
+      consult("check", "", options, async (run) => (await import("./board/check.js")).check(run, options)),
+    suggest: async (task = "", options = {}) =>
+      (await import("./board/choose-roles.js")).suggestFor(desk(), task, options),
+
+    status: async () => readStatus(await here()),
+    newRound: async () => {
+      const workspace = await here();
+      startRound(workspace);
+      return currentRound(workspace);
+    },
+    record: async (command, run) => (await import("./board/record.js")).record(await here(), command, run),
+    dismiss: async (id, why, { team = false } = {}) =>
+      (await import("./board/rulings.js")).rule(await here(), id, { kind: "dismissed", why, team }),
+    accept: async (id, why = "") =>
+      (await import("./board/rulings.js")).rule(await here(), id, { kind: "accepted", why, team: false }),
+
+    log: async (filter = {}) => {
+      const limit = filter.limit ?? DEFAULT_LOG_LIMIT;
+      const results: Result[] = [];
+      for await (const result of readHistory(desk(), { ...filter, limit }, "newest")) results.push(result);
+      return results;
+    },
+    export: (filter = {}) => readHistory(desk(), filter, "oldest"),
+    show: async (id) => findRecord(desk(), id).result,
+    sent: async (id) => readSent(desk().ledger(), findRecord(desk(), id).seq),
+    round: (id) => readRoundRecord(desk(), id),
+    stats: async (since = new Date(0)) => readStats(desk().ledger(), dayOf(since)),
+    prune: async (before) => {
+      const workspace = await here();
+      return prune(workspace.ledger(), before, { checkout: workspace.checkout, round: await currentRound(workspace) });
+    },
+
+    hooksPaused: async () => hooksPaused(await here()),
+    pauseHooks: async (paused) => {
+      const { ledger, project } = await here();
+      changeNote<boolean>(ledger(), project, "paused", () => paused);
+    },
+    session: async <T>(id: string, change: (state: T | undefined) => T) => {
+      const { ledger, redactor } = desk();
+      return changeNote<T>(ledger(), hashOf(id), "session state", (state) => redactor.value(change(state))) as T;
+    },
+    close: desks.close,
+  };
 }
-
-export interface Board {
-  ask(question: string, options?: AskOptions): Promise<Result>;
-  review(task?: string, options?: ReviewOptions): Promise<Result>;
-  convene(question: string, options?: ReviewOptions): Promise<Result>;
-  check(options?: CheckOptions): Promise<Result>;
-  status(): Promise<Status>;
-  hooksPaused(): Promise<boolean>;
-  pauseHooks(paused: boolean): Promise<void>;
-  /** Reads, changes and stores a hook's small JSON state for one agent session, in one transaction. */
-  session<T>(id: string, change: (state: T | undefined) => T): Promise<T>;
-  close(): void;
-}
-
-export declare function openBoard(options?: BoardOptions): Board;

@@ -1,6 +1,6 @@
 import type { Clean, Sanitized } from "./clean.js";
 import type { EvidenceOptions } from "./evidence.js";
-import type { Result, Verdict } from "./result.js";
+import type { Finding, Result, Verdict } from "./result.js";
 import type { Settings } from "./settings.js";
 import type { FailOn } from "./severity.js";
 
@@ -17,6 +17,8 @@ export interface RunOptions {
   /** The lowest severity that gives exit code 1. `blocker` by default. */
   failOn?: FailOn;
   signal?: AbortSignal;
+  /** The caller's own remarks, to be shown and recorded with the result. */
+  notices?: string[];
   onProgress?(event: Progress): void;
 }
 
@@ -87,3 +89,21 @@ export type Sent = Sanitized<{ role: string; model: string; text: string; reply:
 
 /** A round's records, oldest first. */
 export type RoundRecord = Sanitized<{ id: string; repository: string; results: Result[] }>;
+
+export interface Ruled {
+  finding: Finding;
+  /** The team's file of dismissals, where it changed and needs a commit. */
+  file: Clean | null;
+}
+
+export interface Pruned {
+  records: number;
+  freedBytes: number;
+}
+
+/** A command that the caller has started. */
+export interface Started {
+  /** Its standard output and error as one stream of text. */
+  output: AsyncIterable<string>;
+  exitCode: Promise<number>;
+}

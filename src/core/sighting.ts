@@ -1,6 +1,7 @@
-import { type Clean, oneLine, slice } from "./clean.js";
+import { type Clean, oneLine, slice, text } from "./clean.js";
+import type { Source } from "./evidence.js";
 import { hashOf } from "./hash.js";
-import type { Located } from "./quotes.js";
+import { locate } from "./quotes.js";
 import type { Finding } from "./result.js";
 import { samePoint } from "./same-point.js";
 import { atLeast, rank, type Severity } from "./severity.js";
@@ -9,7 +10,7 @@ import { atLeast, rank, type Severity } from "./severity.js";
 export interface Sighting {
   finding: Finding;
   lastLine: number;
-  /** It is about lines that the change removes. */
+  /** Its quote holds lines that the change removes. */
   removed: boolean;
   /** A hash of the secrets that were taken out of the quoted lines; empty where there were none. */
   seal: Clean;
@@ -17,27 +18,45 @@ export interface Sighting {
   reachedFrom: Clean[];
 }
 
-/** A person's word on a finding, at the severity that it had then. */
+/** A person's word on a finding, with the severity and the seal that it had then. */
 export interface Ruling {
   kind: "dismissed" | "accepted";
   severity: Severity;
+  seal: Clean;
   reason: Clean;
+}
+
+export function withFinding(sighting: Sighting, change: Partial<Finding>): Sighting {
+  return { ...sighting, finding: { ...sighting.finding, ...change } };
 }
 
 export function sealOf(digests: string[]): Clean {
   return slice(hashOf(digests), 0, digests.length > 0 ? 8 : 0);
 }
 
-/** The sighting, moved to where its quote was found. */
-export function placeAt(sighting: Sighting, { source, line, lastLine, removed, quote }: Located): Sighting {
+/** The source as it is after the change. */
+export function liveSide(source: Source): Source {
+  return { ...source, lines: source.lines.filter((line) => line.mark !== "-") };
+}
+
+/** The sighting at the place where these sources have its quote, or null where they do not have it. */
+export function place(sighting: Sighting, sources: Source[]): Sighting | null {
+  const located = locate(sighting.finding.quote, sources, sighting.finding);
+  if (!located) return null;
+  const { source, line, lastLine, quote } = located;
   const secrets = source.hits.filter((hit) => hit.line <= lastLine && hit.lastLine >= line);
   return {
-    ...sighting,
-    finding: { ...sighting.finding, source: source.name, line, quote, verified: true },
+    ...withFinding(sighting, { source: source.name, line, quote, verified: true }),
     lastLine,
-    removed,
+    removed: located.removed || !locate(quote, [liveSide(source)], sighting.finding),
     seal: sealOf(secrets.map((hit) => hit.digest)),
   };
+}
+
+/** A finding that is taken at its word: one that is not yet placed, or one that our own code placed. */
+export function sightingOf(finding: Omit<Finding, "id" | "state">, seal = text``): Sighting {
+  const unplaced = { lastLine: finding.line, removed: false, reachedFrom: [] };
+  return { finding: { id: text``, ...finding, state: "new" }, seal, ...unplaced };
 }
 
 /** A first id, from what the finding says and not from where it stands. `taken` ids are passed over. */
@@ -47,7 +66,7 @@ export function identify(sighting: Sighting, taken: Set<Clean>): Sighting {
     const id = slice(hashOf(source, oneLine(quote), check ?? title, verified, sighting.seal, twin), 0, 8);
     if (taken.has(id)) continue;
     taken.add(id);
-    return { ...sighting, finding: { ...sighting.finding, id } };
+    return withFinding(sighting, { id });
   }
 }
 
@@ -69,7 +88,7 @@ export function combine(first: Sighting, second: Sighting): Sighting {
   const roles = [...new Set([...first.finding.roles, ...second.finding.roles])];
   // It falls only if every role that raised it saw it refuted.
   const refuted = second.finding.refuted === undefined ? undefined : first.finding.refuted;
-  return { ...lead, finding: { ...lead.finding, id: first.finding.id, roles, refuted } };
+  return withFinding(lead, { id: first.finding.id, roles, refuted });
 }
 
 export function mergeSightings(sightings: Sighting[]): Sighting[] {
@@ -83,10 +102,11 @@ export function mergeSightings(sightings: Sighting[]): Sighting[] {
   return merged;
 }
 
-/** A dismissal covers the severity that the person saw, and none above it. */
-export function applyRuling(finding: Finding, ruling: Ruling | null): Finding {
-  if (ruling?.kind !== "dismissed" || !atLeast(ruling.severity, finding.severity)) return finding;
-  return { ...finding, state: "dismissed", dismissal: ruling.reason };
+/** A dismissal covers what the person saw: no higher severity, and no other secret behind the same marker. */
+export function applyRuling(sighting: Sighting, ruling: Ruling | null): Sighting {
+  const { finding, seal } = sighting;
+  const covered = ruling?.kind === "dismissed" && ruling.seal === seal && atLeast(ruling.severity, finding.severity);
+  return covered ? withFinding(sighting, { state: "dismissed", dismissal: ruling.reason }) : sighting;
 }
 
 export function bySeverity(a: Finding, b: Finding): number {

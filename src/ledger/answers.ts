@@ -9,7 +9,10 @@ export interface Recalled<T> {
 
 export function recallAnswer<T>(ledger: Ledger, key: Clean): Recalled<T> | undefined {
   return ledger
-    .all<{ id: Clean; answer: string }>("SELECT id, answer FROM answers JOIN records ON seq = record WHERE key = ?", key)
+    .all<{ id: Clean; answer: string }>(
+      "SELECT id, answer FROM answers JOIN records ON seq = record WHERE key = ?",
+      key,
+    )
     .map((row) => ({ from: row.id, answer: JSON.parse(row.answer) }))[0];
 }
 

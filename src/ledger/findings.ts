@@ -1,5 +1,4 @@
 import type { Clean } from "../core/clean.js";
-import type { Finding } from "../core/result.js";
 import type { Ruling, Sighting } from "../core/sighting.js";
 import type { Ledger } from "./database.js";
 
@@ -67,23 +66,23 @@ export function ruleOnFinding(ledger: Ledger, project: Clean, id: Clean, ruling:
   ledger.run("UPDATE findings SET ruling = ? WHERE project = ? AND id = ?", JSON.stringify(ruling), project, id);
 }
 
-export function addToRound(ledger: Ledger, round: Clean, findings: Finding[]): void {
-  if (findings.length === 0) return;
+export function addToRound(ledger: Ledger, round: Clean, sightings: Sighting[]): void {
+  if (sightings.length === 0) return;
   ledger.run(
-    "REPLACE INTO round_findings SELECT ?, value ->> 'id', value FROM json_each(?)",
+    "REPLACE INTO round_findings SELECT ?, value ->> '$.finding.id', value FROM json_each(?)",
     round,
-    JSON.stringify(findings),
+    JSON.stringify(sightings),
   );
 }
 
 /** The round's findings, each with what a person has ruled on it by now. */
-export function roundFindings(ledger: Ledger, memory: Memory): { finding: Finding; ruling: Ruling | null }[] {
+export function roundFindings(ledger: Ledger, memory: Memory): Pick<Remembered, "sighting" | "ruling">[] {
   return ledger
-    .all<{ finding: string; ruling: string | null }>(
-      `SELECT finding, ruling FROM round_findings AS shown LEFT JOIN findings ON project = ? AND findings.id = shown.id
-       WHERE shown.round = ? ORDER BY shown.id`,
+    .all<{ sighting: string; ruling: string | null }>(
+      `SELECT shown.sighting, ruling FROM round_findings AS shown
+       LEFT JOIN findings ON project = ? AND findings.id = shown.id WHERE shown.round = ? ORDER BY shown.id`,
       memory.project,
       memory.round,
     )
-    .map((row) => ({ finding: JSON.parse(row.finding), ruling: JSON.parse(row.ruling ?? "null") }));
+    .map((row) => ({ sighting: JSON.parse(row.sighting), ruling: JSON.parse(row.ruling ?? "null") }));
 }

@@ -50,7 +50,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX findings_looked_up ON findings (project) WHERE looked_up;
 
   -- The findings of each round as its results showed them, for the Head.
-  CREATE TABLE round_findings (round TEXT NOT NULL, id TEXT NOT NULL, finding TEXT NOT NULL, PRIMARY KEY (round, id));
+  CREATE TABLE round_findings (round TEXT NOT NULL, id TEXT NOT NULL, sighting TEXT NOT NULL, PRIMARY KEY (round, id));
 
   -- Small values of a project or a checkout: its round counter, its recorded runs, its hooks' state.
   CREATE TABLE notes (

@@ -1,12 +1,8 @@
 import { statSync } from "node:fs";
+import type { Pruned } from "../core/board-types.js";
 import type { Clean } from "../core/clean.js";
 import { dayOf } from "../core/day.js";
 import type { Ledger } from "./database.js";
-
-export interface Pruned {
-  records: number;
-  freedBytes: number;
-}
 
 /**
  * Deletes finished records from before `before`, with their texts. It keeps what limits and verdicts rest on:

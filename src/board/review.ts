@@ -1,0 +1,131 @@
+import type { ReviewOptions } from "../core/board-types.js";
+import type { Clean } from "../core/clean.js";
+import { Fault } from "../core/fault.js";
+import { atLeast, SEVERITIES } from "../core/severity.js";
+import { type Sighting, sameFinding } from "../core/sighting.js";
+import { gateOf, inDoubt, isGap } from "../core/verdict.js";
+import { keepAnswer, markReviewed } from "../ledger/answers.js";
+import { addSeat, updateSeat } from "../ledger/seats.js";
+import { CacheGates } from "./cache-gates.js";
+import { noEvidence, openCase, reportCoverage } from "./case.js";
+import { takeChair } from "./chair.js";
+import { chooseRoles } from "./choose-roles.js";
+import { type Dossier, openDossier } from "./dossier.js";
+import { announce, type Intent } from "./estimate.js";
+import { decide, foreseeHead } from "./head.js";
+import { reconcile } from "./memory.js";
+import { modelMap } from "./models.js";
+import type { Run } from "./run.js";
+import { entryOf, requireSeats, seatOf } from "./seating.js";
+import { showFindings } from "./show-findings.js";
+import { type Hearing, hear } from "./specialist.js";
+import { type Opinion, planSpecialist, type SpecialistPlan } from "./specialist-plan.js";
+
+/** `review`, and `convene`, which is a review that ends with the Head. */
+export async function review(run: Run, options: ReviewOptions): Promise<void> {
+  if (options.split && options.partial) {
+    throw new Fault("bad_usage", "--split reviews everything and --partial only what fits.", "Use one of them.");
+  }
+  const convened = run.result.command === "convene";
+  const found = await openCase(run, options);
+  const dossier = await openDossier(run, found, options);
+  const roles = chooseRoles(run, dossier);
+  if (found.evidence.sources.length === 0) {
+    if (options.hook) return;
+    throw noEvidence(found);
+  }
+
+  const { settings } = found.loaded;
+  const models = modelMap(found.loaded, run.workspace.host.env);
+  const plans: SpecialistPlan[] = [];
+  for (const role of roles)
+    plans.push(await planSpecialist(run, await takeChair(run, models, settings, role), dossier));
+  const head = convened ? await takeChair(run, models, settings, dossier.roster.head) : null;
+  const coverage = plans.map((plan) => plan.coverage);
+  reportCoverage(run, coverage);
+
+  const gates = new CacheGates(plans);
+  const intents = plans.map(({ chair, conversations, recalled }): Intent => {
+    const cached = conversations.some((conversation) => gates.shared(conversation));
+    return { chair, conversations, cached, passes: options.verify && !recalled ? 2 : 1 };
+  });
+  if (head) intents.push(foreseeHead(run, head, found, plans));
+  if (options.dryRun) {
+    for (const { chair, recalled } of plans) {
+      if (recalled) run.notice(`${chair.role.id} would reuse its answer in ${recalled.from}; --fresh asks again.`);
+    }
+    return announce(run, intents);
+  }
+
+  const seats = takeSeats(run, plans, dossier, !convened && !options.hook);
+  announce(run, intents);
+  const hearings = await hearAll(plans, (plan) => hear(run, plan, dossier, gates));
+  run.workspace.ledger().transaction(() => conclude(run, dossier, hearings, seats));
+  if (head && hearings.some((hearing) => !hearing.error)) await decide(run, head, found);
+}
+
+/** Books every seat or none, in one step with the count, so that parallel processes cannot overrun the limit. */
+function takeSeats(run: Run, plans: SpecialistPlan[], { found }: Dossier, perRound: boolean): number[] {
+  const ledger = run.workspace.ledger();
+  const { round, loaded } = found;
+  const { record } = run;
+  const paid = plans.filter((plan) => plan.conversations.length > 0);
+  return ledger.transaction(() => {
+    requireSeats(run, paid.length, loaded.settings.board.maxSpecialistCalls, perRound ? round : null);
+    return plans.map((plan) => {
+      const entry = { ...entryOf(run, seatOf(run, plan.chair, {}), false), status: "running" as const };
+      return addSeat(ledger, { record, round, kind: "specialist", counted: perRound && paid.includes(plan), entry });
+    });
+  });
+}
+
+/** Together, but in turn on a local server, where a request would spend its time limit in a queue. */
+function hearAll(plans: SpecialistPlan[], hearOne: (plan: SpecialistPlan) => Promise<Hearing>): Promise<Hearing[]> {
+  let queue: Promise<unknown> = Promise.resolve();
+  return Promise.all(
+    plans.map((plan) => {
+      if (!plan.chair.model.endpoint.local) return hearOne(plan);
+      const hearing = queue.then(() => hearOne(plan));
+      queue = hearing;
+      return hearing;
+    }),
+  );
+}
+
+function conclude(run: Run, dossier: Dossier, hearings: Hearing[], seats: number[]): void {
+  const { found, memory } = dossier;
+  const raised = hearings.flatMap(({ opinion }) => opinion?.sightings ?? []);
+  const raisedThisRound = memory.earlier
+    .filter((row) => row.round === found.round)
+    .map((row) => row.sighting.finding.id);
+  const resolved = hearings.flatMap(({ plan, opinion, error }) =>
+    // A recorded answer cannot resolve what was raised again after it was given.
+    (error ? [] : (opinion?.resolved ?? [])).filter((id) => !plan.recalled || !raisedThisRound.includes(id)),
+  );
+  const shown = reconcile(run, found, memory, raised, new Set<Clean>(resolved));
+  showFindings(run, found, [...memory.local, ...shown]);
+
+  for (const [index, hearing] of hearings.entries()) {
+    const { plan, opinion, error } = hearing;
+    const reusedFrom = plan.conversations.length === 0 ? plan.recalled?.from : undefined;
+    const seat = seatOf(run, plan.chair, { error, reusedFrom, said: opinion });
+    const complete = !error && !plan.coverage.some(isGap);
+    updateSeat(run.workspace.ledger(), seats[index] ?? 0, entryOf(run, seat, complete));
+    run.result.seats.push(seat);
+    run.result.withheld += opinion?.withheld ?? 0;
+    if (error) run.fail(error);
+    if (opinion && complete && !reusedFrom) keepForReuse(run, hearing, opinion, shown);
+  }
+}
+
+function keepForReuse(run: Run, { plan, capped }: Hearing, opinion: Opinion, shown: Sighting[]): void {
+  const own = shown.filter((sighting) => opinion.sightings.some((other) => sameFinding(sighting, other)));
+  const doubt = SEVERITIES.findLast((level) => own.some(({ finding }) => inDoubt(finding, level))) ?? null;
+  if (doubt && atLeast(doubt, gateOf(run.options.failOn))) return;
+  const ledger = run.workspace.ledger();
+  const keys = plan.keys(plan.chair.model);
+  keepAnswer(ledger, run.record, keys.answer, { ...opinion, doubt });
+  const listedOnly = plan.coverage.filter(({ state }) => state === "unchanged").map(({ name }) => name);
+  const read = [...keys.sources].filter(([source]) => !listedOnly.includes(source.name)).map(([, key]) => key);
+  if (!capped && !doubt) markReviewed(ledger, run.record, read);
+}

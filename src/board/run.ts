@@ -1,0 +1,125 @@
+import { randomUUID } from "node:crypto";
+import { blankResult } from "../core/blank-result.js";
+import type { CallOptions, Progress } from "../core/board-types.js";
+import { type Clean, type Sanitized, shorten, slice, text } from "../core/clean.js";
+import { EXIT_CODES, Fault, type Problem, problemOf } from "../core/fault.js";
+import { hashOf } from "../core/hash.js";
+import type { Result } from "../core/result.js";
+import { FAIL_LEVELS } from "../core/severity.js";
+import { judge } from "../core/verdict.js";
+import { beginRecord, finishRecord } from "../ledger/records.js";
+import type { Desk } from "./desk.js";
+import { openWorkspace, type Workspace, workspaceAt } from "./workspace.js";
+
+/** No model takes a longer question, and the ledger keeps no more of one. */
+const MAX_QUESTION = 4_000_000;
+
+const KILLED: Sanitized<Problem> = {
+  code: "interrupted",
+  message: text`The process ended before the answer came. What its open requests cost is unknown.`,
+  fix: text`Run the command again.`,
+};
+
+/** One consulting command under way: its result as it grows, and its record in the ledger. */
+export class Run {
+  readonly result: Result;
+  readonly signal: AbortSignal;
+  /** Some request has left the machine. */
+  sent = false;
+  /** False where the Head lacks a complete review to decide from. */
+  grounded = true;
+  /** Conversations with a model that have yet to end. Look-ups leave room under the ceilings for all of them. */
+  outstanding = 0;
+  /** Set once the state of the work is known. */
+  round: Clean | null = null;
+  #record: number | null = null;
+
+  constructor(
+    public workspace: Workspace,
+    command: Result["command"],
+    readonly question: string,
+    readonly options: CallOptions,
+  ) {
+    this.result = blankResult(command, question.length > MAX_QUESTION ? "" : question, workspace.redactor);
+    this.signal = options.signal ?? new AbortController().signal;
+    this.notice(...(options.notices ?? []));
+  }
+
+  /** Its row in the ledger, written on first use so that it is there before anything is sent. */
+  get record(): number {
+    if (this.#record !== null) return this.#record;
+    const { ledger, checkout } = this.workspace;
+    const id = slice(hashOf(randomUUID()), 0, 12);
+    const unfinished = { ...this.result, id, error: KILLED, exitCode: EXIT_CODES.interrupted };
+    this.#record = beginRecord(ledger(), checkout, this.round, unfinished);
+    this.result.id = id;
+    return this.#record;
+  }
+
+  notice(...notices: string[]): void {
+    this.result.notices = [...new Set([...this.result.notices, ...this.workspace.redactor.value(notices)])];
+  }
+
+  emit(event: Progress): void {
+    this.options.onProgress?.(event);
+  }
+
+  /** What was thrown, in clean words. Whatever breaks after an abort breaks because of it. */
+  problem(error: unknown): Sanitized<Problem> {
+    const { aborted, reason } = this.signal;
+    const interrupted = new Fault("interrupted", "The run was cancelled.", "Run the command again for an answer.");
+    const cause = !aborted ? error : reason instanceof Fault ? reason : interrupted;
+    const problem = this.workspace.redactor.value(problemOf(cause));
+    return { ...problem, message: shorten(problem.message, 4000) };
+  }
+
+  /** The first failure is the run's error, but an interruption outranks any other. */
+  fail(problem: Sanitized<Problem>): void {
+    if (!this.result.error || problem.code === "interrupted") this.result.error = problem;
+  }
+}
+
+/** Carries out `work`, and always comes back with a judged result that is in the ledger, or says why it is not. */
+export async function conduct(
+  desk: Desk,
+  { command, question, options }: { command: Result["command"]; question: string; options: CallOptions },
+  work: (run: Run) => Promise<void>,
+): Promise<Result> {
+  const run = new Run(workspaceAt(desk, desk.host.cwd, null), command, question, options);
+  const { result } = run;
+  try {
+    run.workspace = await openWorkspace(desk);
+    result.repository = desk.redactor.text(run.workspace.root);
+    checkRequest(run);
+    await work(run);
+    run.signal.throwIfAborted();
+  } catch (error) {
+    run.fail(run.problem(error));
+  }
+  const judged = (): Result => ({
+    ...result,
+    ...judge(result, { failOn: options.failOn, sent: run.sent, grounded: run.grounded }),
+  });
+  if (options.dryRun) return result.error ? judged() : { ...result, status: "previewed", verdict: null, exitCode: 0 };
+  try {
+    finishRecord(desk.ledger(), run.record, judged());
+  } catch (error) {
+    const problem = run.problem(error);
+    run.fail(problem);
+    if (result.error?.code !== problem.code) run.notice(`This result was not recorded. ${problem.message}`);
+  }
+  return judged();
+}
+
+function checkRequest({ question, options, result, signal }: Run): void {
+  signal.throwIfAborted();
+  if (question.length > MAX_QUESTION) {
+    throw new Fault("input_too_large", `The question is over ${MAX_QUESTION} characters long.`, "Ask in fewer words.");
+  }
+  if (question.trim() === "" && result.command !== "review" && result.command !== "check") {
+    throw new Fault("bad_usage", "The question is empty.", "Put what you want to know in quotes after the command.");
+  }
+  if (options.failOn !== undefined && !FAIL_LEVELS.includes(options.failOn)) {
+    throw new Fault("bad_usage", `${options.failOn} is no level to fail on.`, `Use ${FAIL_LEVELS.join(", ")}.`);
+  }
+}

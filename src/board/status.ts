@@ -1,0 +1,49 @@
+import { loadSettings } from "../config/settings.js";
+import type { Status } from "../core/board-types.js";
+import { SLOTS } from "../core/model.js";
+import { diskFiles } from "../git/project-files.js";
+import { spentToday } from "../ledger/ceilings.js";
+import { readNote } from "../ledger/notes.js";
+import { countSeats } from "../ledger/seats.js";
+import { modelMap } from "./models.js";
+import { currentRound } from "./round.js";
+import type { Workspace } from "./workspace.js";
+
+export function hooksPaused({ ledger, project }: Workspace): boolean {
+  return readNote<boolean>(ledger(), project, "paused") ?? false;
+}
+
+export async function readStatus(workspace: Workspace): Promise<Status> {
+  const { host, root, redactor } = workspace;
+  const [round, { loaded, routes }] = await Promise.all([
+    currentRound(workspace),
+    loadSettings(host.env, diskFiles(root)).then(async (loaded) => {
+      const models = modelMap(loaded, host.env);
+      return {
+        loaded,
+        routes: await Promise.all(SLOTS.map(async (slot) => ({ slot, ...(await models.route(slot)) }))),
+      };
+    }),
+  ]);
+  const ledger = workspace.ledger();
+  return redactor.value({
+    schema: 1 as const,
+    repository: root,
+    slots: routes.map(({ slot, route }) => ({
+      slot: slot as string,
+      model: route?.model.ref ?? null,
+      fallback: route?.fallback?.ref ?? null,
+      origin: route?.origin ?? "not set",
+    })),
+    board: loaded.settings.board,
+    limits: loaded.settings.limits,
+    round: {
+      id: round,
+      specialistCalls: countSeats(ledger, round, "specialist"),
+      headCalls: countSeats(ledger, round, "head"),
+    },
+    today: spentToday(ledger),
+    hooksPaused: hooksPaused(workspace),
+    notices: [...new Set([...loaded.notices, ...routes.flatMap((route) => route.notices)])],
+  });
+}

@@ -1,0 +1,38 @@
+import type { Sanitized } from "./clean.js";
+import type { Source } from "./evidence.js";
+import { isFiller } from "./filler.js";
+import type { Claim } from "./reply.js";
+import type { Role } from "./role.js";
+import { atLeast } from "./severity.js";
+import { bySeverity, mergeSightings, place, type Sighting, sightingOf } from "./sighting.js";
+
+/** The most findings that one answer may bring, at any severity. */
+const MAX_FINDINGS = 25;
+
+/** A blocker is dropped only if it says nothing at all. */
+function saysNothing({ severity, title, why }: Claim): boolean {
+  return isFiller(title) && (isFiller(why) || (severity !== "blocker" && title.trim() !== ""));
+}
+
+export interface Checked {
+  sightings: Sighting[];
+  withheld: number;
+  /** Some findings were dropped for their number alone, so the answer is not all that the model saw. */
+  capped: boolean;
+}
+
+/** Checks each claim's quote against what the model was shown, and drops filler, repeats and what is over the caps. */
+export function checkClaims(claims: Sanitized<Claim>[], role: Role, shown: Source[]): Checked {
+  const stated = claims
+    .filter((claim) => !saysNothing(claim))
+    .map((claim) => {
+      const severity = atLeast(claim.severity, role.maxSeverity) ? role.maxSeverity : claim.severity;
+      const line = Math.max(1, Math.trunc(claim.line));
+      const sighting = sightingOf({ ...claim, severity, line, roles: [role.id], verified: false });
+      return place(sighting, shown) ?? sighting;
+    });
+  const distinct = mergeSightings(stated).sort((a, b) => bySeverity(a.finding, b.finding));
+  const blockers = distinct.filter(({ finding }) => finding.severity === "blocker").length;
+  const sightings = distinct.slice(0, Math.min(MAX_FINDINGS, blockers + (role.maxNotes ?? MAX_FINDINGS)));
+  return { sightings, withheld: claims.length - sightings.length, capped: sightings.length < distinct.length };
+}
