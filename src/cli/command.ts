@@ -1,6 +1,8 @@
 import { type BaseContext, Command, Option } from "clipanion";
+import type { Board } from "../core/board.js";
 import type { Sanitized } from "../core/clean.js";
 import type { Redactor } from "../core/redactor.js";
+import { inertJson } from "../render/inert.js";
 import type { Terminal } from "../render/terminal.js";
 
 export interface Context extends BaseContext {
@@ -24,7 +26,20 @@ export abstract class ReportCommand extends Command<Context> {
   /** Prints a report, redacted: as JSON, or as `write` words it. */
   protected report<T>(value: T, write: (value: Sanitized<T>, terminal: Terminal) => string): void {
     const clean = this.context.redactor.value(value);
-    const output = this.json ? JSON.stringify(clean, null, 2) : write(clean, this.context.terminal);
-    this.context.stdout.write(`${output}\n`);
+    this.print(this.json ? inertJson(clean) : write(clean, this.context.terminal));
+  }
+
+  protected print(output: string): void {
+    if (output !== "") this.context.stdout.write(`${output}\n`);
+  }
+
+  protected async withBoard<T>(work: (board: Board) => Promise<T>): Promise<T> {
+    const { cwd, env } = this.context;
+    const board = (await import("../index.js")).openBoard({ cwd, env });
+    try {
+      return await work(board);
+    } finally {
+      board.close();
+    }
   }
 }

@@ -1,0 +1,87 @@
+import type { Cli, Command } from "clipanion";
+import { nearest } from "../config/nearest.js";
+import { blankResult } from "../core/blank-result.js";
+import { EXIT_CODES, Fault, messageOf, problemOf } from "../core/fault.js";
+import { VERSION } from "../package.js";
+import { inertJson } from "../render/inert.js";
+import { COMMAND_WORDS, loadCli } from "./catalogue.js";
+import type { Context } from "./command.js";
+
+const isHelp = (word: string): boolean => word === "--help" || word === "-h";
+
+/** What follows `--` belongs to another program, or is plain text. */
+const ownWords = (argv: string[]): string[] => argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined);
+
+/** Puts in the command that is implied: `status` for none, `ask` for one argument of several words. */
+function spelledOut(argv: string[]): string[] {
+  const [first = "--"] = argv;
+  const isQuestion = (word: string): boolean => /\S\s+\S/.test(word) && !word.startsWith("-");
+  if (first === "help") return [...argv.slice(1), "--help"];
+  if (!first.startsWith("-")) return isQuestion(first) ? ["ask", ...argv] : argv;
+  if (isHelp(first) || first === "--version" || first === "-v") return argv;
+  // `advisor --json log` is `advisor log --json`.
+  if (first === "--json" && COMMAND_WORDS.includes(argv[1] ?? "")) return [...argv.slice(1), first];
+  return [isQuestion(argv.at(-1) ?? "") ? "ask" : "status", ...argv];
+}
+
+/** Runs one command line, and gives its exit code. Every failure is reported here, in the form that was asked for. */
+export async function dispatch(typed: string[], context: Context): Promise<number> {
+  const argv = spelledOut(typed);
+  try {
+    return await execute(argv, context);
+  } catch (error) {
+    return report(error, argv, context);
+  }
+}
+
+async function execute(argv: string[], context: Context): Promise<number> {
+  const [word = ""] = argv;
+  const say = (output: string): number => {
+    context.stdout.write(`${output}\n`);
+    return 0;
+  };
+  if (word === "--version" || word === "-v") return say(VERSION);
+  if (isHelp(word)) return say((await import("./help.js")).overview(await loadCli(), context.terminal));
+  if (!COMMAND_WORDS.includes(word)) {
+    const near = nearest(word, COMMAND_WORDS);
+    const fix = `${near ? `Did you mean "advisor ${near}"? ` : ""}"advisor --help" lists the commands.`;
+    throw new Fault("bad_usage", `There is no command "${word}".`, `${fix} To ask a question, put it in quotes.`);
+  }
+
+  const cli = await loadCli(word === "completions" ? undefined : [word]);
+  if (ownWords(argv).some(isHelp)) return say((await import("./help.js")).helpFor(cli, argv, context.terminal));
+  const command = await parse(cli, argv, context);
+  return Object.assign(command, { context, cli }).validateAndExecute();
+}
+
+async function parse(cli: Cli<Context>, argv: string[], context: Context): Promise<Command<Context>> {
+  try {
+    return cli.process(argv, context);
+  } catch (error) {
+    throw (await import("./help.js")).usageFault(cli, argv, messageOf(error));
+  }
+}
+
+async function report(
+  error: unknown,
+  argv: string[],
+  { redactor, stdout, stderr, terminal }: Context,
+): Promise<number> {
+  const problem = redactor.value(problemOf(error));
+  // An agent's host takes exit code 2 as an order to go on working, and would be trapped by a broken hook.
+  if (argv[0] === "hook" && ["stop", "plan", "step"].includes(argv[1] ?? "")) {
+    const systemMessage = `advisor: the work was not reviewed. ${problem.message} ${problem.fix}`;
+    stdout.write(`${JSON.stringify({ systemMessage })}\n`);
+    return 0;
+  }
+  const exitCode = EXIT_CODES[problem.code];
+  const asksForJson = (word: string, index: number): boolean =>
+    word === "--json" || word === "--format=json" || (word === "--format" && argv[index + 1] === "json");
+  if (ownWords(argv).some(asksForJson)) {
+    const blank = blankResult(argv[0] === "ask" ? "ask" : null, "", redactor);
+    stdout.write(`${inertJson({ ...blank, status: exitCode < 4 ? "refused" : "failed", error: problem, exitCode })}\n`);
+  } else {
+    stderr.write(`${(await import("../render/problem.js")).renderProblem(problem, terminal)}\n`);
+  }
+  return exitCode;
+}
