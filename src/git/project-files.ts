@@ -49,8 +49,9 @@ export function diskFiles(root: string): ProjectFiles {
   };
 }
 
-/** The files of a commit; none for null. */
-export function commitFiles(repository: Repository, commit: string | null): ProjectFiles {
+/** The files of a commit; none for null, or for `HEAD` before the first commit. */
+export function commitFiles(repository: Repository, revision: string | null): ProjectFiles {
+  const commit = revision === "HEAD" ? repository.head : revision;
   const existing = async (paths: string[]): Promise<TreeFile[]> => {
     const tree = await commitTree(repository, commit);
     const files: TreeFile[] = [];

@@ -1,0 +1,66 @@
+import type { AddedSecret } from "../../core/evidence.js";
+import { readFiles } from "../../git/blobs.js";
+import { type Commit, listRevisions, type Revision } from "../../git/history.js";
+import { type Entry, isRegular, type Tree } from "../../git/tree.js";
+import { type Content, contentOf } from "../content.js";
+import { compareContents } from "./file-change.js";
+import type { ChangeContext } from "./git-change.js";
+import { broughtIn, inBinary, type Secrets, scan } from "./secrets.js";
+
+export interface Step extends Secrets {
+  commit: string;
+}
+
+/**
+ * The secrets in the commits' messages, and in each version of a file that `final` no longer has.
+ * A version that it still has is searched with the change itself.
+ */
+export async function secretsOnTheWay(commits: Commit[], final: Tree, context: ChangeContext): Promise<Step[]> {
+  const { repository, redactor, signal } = context;
+  const steps = commits.map(({ id, message }): Step => {
+    const content: Content = { kind: "text", size: message.length, text: message };
+    const { added } = scan(redactor, compareContents("commit message", undefined, content));
+    return { commit: id, added, known: [] };
+  });
+  const revisions = commits.length > 0 ? await listRevisions(repository, commits) : [];
+  const passing = revisions.filter(({ path, entry }) => isRegular(entry) && entry?.id !== final.get(path)?.id);
+  // What these commits delete tells a secret that moved from one that is new.
+  const withPassing = new Set(passing.map(({ commit }) => commit));
+  const deleted = revisions.filter(({ commit, entry }) => !entry && withPassing.has(commit));
+  const versionsOf = ({ parents, entry }: Revision): Entry[] =>
+    [...parents, entry].filter((e): e is Entry => isRegular(e));
+  const files = [...passing, ...deleted].flatMap((revision) =>
+    versionsOf(revision).map((entry, at, all) => ({ ...revision, entry, revision, last: at === all.length - 1 })),
+  );
+
+  let versions: Content[] = [];
+  for await (const [{ commit, path, revision, last }, blob] of readFiles(repository, files)) {
+    signal.throwIfAborted();
+    versions.push(contentOf(path, blob));
+    if (!last) continue;
+    const fresh = revision.entry && versions.pop();
+    const scans = (versions.length > 0 ? versions : [undefined]).map((old) =>
+      scan(redactor, compareContents(path, old, fresh)),
+    );
+    const secrets = { added: scans[0]?.added ?? [], known: scans.flatMap(({ known }) => known) };
+    steps.push({ commit, ...(fresh?.kind === "binary" ? inBinary(secrets) : secrets) });
+    versions = [];
+  }
+  return steps;
+}
+
+/** The secrets that the change leaves in the files, then those that only its commits hold. */
+export function allSecrets(files: Secrets[], commits: Commit[], steps: Step[], context: ChangeContext): AddedSecret[] {
+  const secrets = broughtIn(files);
+  const seen = new Set([...secrets.map(({ digest }) => digest), ...files.flatMap(({ known }) => known)]);
+  const byCommit = new Map(commits.map(({ id }): [string, Step[]] => [id, []]));
+  for (const step of steps) byCommit.get(step.commit)?.push(step);
+  for (const [id, own] of byCommit) {
+    for (const secret of broughtIn(own)) {
+      if (!seen.has(secret.digest)) secrets.push({ ...secret, commit: context.redactor.text(id.slice(0, 12)) });
+      seen.add(secret.digest);
+    }
+    for (const { known } of own) for (const digest of known) seen.add(digest);
+  }
+  return secrets;
+}

@@ -1,0 +1,115 @@
+import { posix } from "node:path";
+import { decode } from "../core/decode.js";
+import type { Source } from "../core/evidence.js";
+import { MAX_FILE_BYTES, readFiles, type TreeFile } from "../git/blobs.js";
+import type { Repository } from "../git/repository.js";
+import { isRegular, type Tree } from "../git/tree.js";
+import type { Content } from "./content.js";
+import { isLockfile, isSourceName } from "./file-kinds.js";
+import { sizeText } from "./limits.js";
+import { gitGlob, ignoredBy, literal, matching } from "./patterns.js";
+
+/** Why a file's lines are not sent. Only `summarized` can pass. */
+export interface Withheld {
+  state: Extract<Source["state"], "summarized" | "omitted">;
+  reason: string;
+}
+
+/** The rule that summarizes each path by its name alone. */
+export type NameRules = Map<string, string>;
+
+export interface Versions {
+  path: string;
+  /** The path in the base. */
+  previous: string;
+  before?: Content;
+  after?: Content;
+}
+
+const MINIFIED_NAME = /[.-]min\.(m?js|css)$|\.([cm]?js|css|d\.ts)\.map$/;
+const MINIFIED_LINE = 500;
+const HEADER_LINES = 5;
+const GENERATED =
+  /^\s*(\/\/|\/?\*|#|--|;|<!--|""")(.*@generated\b|.*generated\b.*\bdo not (edit|modify)\b|\W*(this file (is|was) )?auto(matically |-)?generated\b)/im;
+
+export const summarized = (reason: string): Withheld => ({ state: "summarized", reason });
+export const omitted = (reason: string): Withheld => ({ state: "omitted", reason });
+
+export async function nameRules(paths: string[], ignore: string[], generated: Iterable<string>): Promise<NameRules> {
+  const rules: NameRules = new Map();
+  for (const path of generated) rules.set(path, "generated file, by .gitattributes");
+  for (const path of paths) if (isLockfile(path)) rules.set(path, "lockfile");
+  for (const [path, pattern] of await ignoredBy(ignore, paths)) rules.set(path, `ignore pattern ${pattern}`);
+  return rules;
+}
+
+/** The paths that the tree's own .gitattributes files mark as `linguist-generated`. */
+export async function markedGenerated(repository: Repository, tree: Tree, paths: string[]): Promise<Set<string>> {
+  const folders = new Set(["."]);
+  for (const path of paths)
+    for (let up = posix.dirname(path); !folders.has(up); up = posix.dirname(up)) folders.add(up);
+  const files = [...folders].flatMap((folder): TreeFile[] => {
+    const path = posix.join(folder, ".gitattributes");
+    const entry = tree.get(path);
+    return entry && isRegular(entry) ? [{ path, entry }] : [];
+  });
+  const texts: [string, string][] = [];
+  for await (const [{ path }, blob] of readFiles(repository, files)) if (blob) texts.push([path, decode(blob.bytes)]);
+  const marked = new Set<string>();
+  // A deeper file overrules those above it.
+  for (const [file, content] of texts.sort((a, b) => a[0].length - b[0].length)) {
+    const folder = literal(file.slice(0, -".gitattributes".length));
+    for (const [pattern = "#", ...attributes] of content.split("\n").map((line) => line.trim().split(/\s+/))) {
+      const setting = attributes.findLast((word) => /^[-!]?linguist-generated(=|$)/.test(word));
+      if (!setting || /^#|\/$/.test(pattern)) continue;
+      for (const path of await matching(folder + gitGlob(pattern), paths)) {
+        if (/^linguist-generated(=true)?$/.test(setting)) marked.add(path);
+        else marked.delete(path);
+      }
+    }
+  }
+  return marked;
+}
+
+function hasGeneratedHeader({ text }: Content): boolean {
+  return GENERATED.test(text.slice(0, 1000).split("\n", HEADER_LINES).join("\n"));
+}
+
+/** Most of it is on long lines: one long line in ordinary code does not make it minified. */
+function isMinified({ text }: Content): boolean {
+  const lines = text.split("\n", 11).length;
+  return lines <= 10 && text.length / lines > MINIFIED_LINE;
+}
+
+/** Whatever decides here lies in the base or is a name that the file had there, so a change cannot hide itself. */
+function ruleFor({ path, previous, before, after }: Versions, rules: NameRules): string | undefined {
+  if (rules.has(path) && rules.has(previous)) return rules.get(path);
+  const both = (test: (content: Content) => boolean): boolean => !!before && test(before) && (!after || test(after));
+  const latest = after ?? before;
+  const packed = latest && (latest.text.split("\n", 4).length < 4 || /^.{500}/m.test(latest.text));
+  if (MINIFIED_NAME.test(path) && MINIFIED_NAME.test(previous) && packed) return "minified file";
+  if (/\.([cm]?js|css)$/.test(path) && both(isMinified)) return "minified file";
+  if (both(hasGeneratedHeader)) return "generated file, by its header";
+  if (before?.text.startsWith("\0GITCRYPT")) return "encrypted with git-crypt";
+  return undefined;
+}
+
+/** Null where the file's lines are to be sent. */
+export function withheld(versions: Versions, rules: NameRules): Withheld | null {
+  const { path, before, after } = versions;
+  if (before?.kind === "unreadable" || after?.kind === "unreadable") return omitted("it could not be read");
+  const latest = after ?? before;
+  if (after?.kind === "oversize") return omitted(`${sizeText(after.size)} of text, over ${sizeText(MAX_FILE_BYTES)}`);
+  const rule = ruleFor(versions, rules);
+  if (rule) return summarized(rule);
+  if (!latest || latest.kind === "text") return null;
+  if (latest.kind === "oversize") return summarized(`deleted file of ${sizeText(latest.size)}`);
+  const wasText = before && before.kind !== "binary" && before.size > 0 && !isLfsPointer(before);
+  const isNewCode = before?.kind !== "binary" && (isSourceName(path) || latest.text.startsWith("#!"));
+  if (wasText || isNewCode) return omitted("binary content where text was expected");
+  return summarized(`binary file, ${sizeText(latest.size)}`);
+}
+
+export function isLfsPointer({ text }: Content): boolean {
+  return text.startsWith("version https://git-lfs.github.com/spec/");
+}

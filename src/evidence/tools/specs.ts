@@ -1,0 +1,26 @@
+import { text } from "../../core/clean.js";
+import type { ToolName, ToolSpec } from "../../core/evidence.js";
+
+/** Strict schemas want every property required and no others, so 0 and "" stand for "not given". */
+function parameters(types: Record<string, "string" | "integer">): Record<string, unknown> {
+  const properties = Object.fromEntries(Object.entries(types).map(([name, type]) => [name, { type }]));
+  return { type: "object", properties, required: Object.keys(types), additionalProperties: false };
+}
+
+export const TOOL_SPECS: Record<ToolName, ToolSpec> = {
+  read: {
+    name: "read",
+    description: text`Read a repository file's lines. to=0: onward.`,
+    parameters: parameters({ path: "string", from: "integer", to: "integer" }),
+  },
+  grep: {
+    name: "grep",
+    description: text`Search files by regex. glob="": all.`,
+    parameters: parameters({ pattern: "string", glob: "string" }),
+  },
+  glob: {
+    name: "glob",
+    description: text`List matching files.`,
+    parameters: parameters({ pattern: "string" }),
+  },
+};
