@@ -1,0 +1,86 @@
+import type { ToolEvent, TranscriptEvent } from "../../../core/events.js";
+import { hashOf } from "../../../core/hash.js";
+import { classifyCommand } from "../../../core/shell/classify.js";
+import type { Genre } from "./ranking.js";
+
+/** The classes of entry, each with its own share of the digest. */
+export type Kind = "human" | "advice" | "plan" | "edit" | "check" | "failure" | "risky" | "reply" | "routine";
+
+/** One row of the digest and the output below it, before anything is cut. */
+export interface Draft {
+  kind: Kind;
+  /** Who speaks or what happened, in our words alone. */
+  label: string;
+  body: string;
+  genre: Genre;
+  /** A tool's output, or what an edit wrote. */
+  detail: string;
+  /** Entries of one kind with the same key fold into the last of them. */
+  key: string;
+}
+
+const OUTCOMES = { ok: "ok", failed: "FAILED", rejected: "refused, never ran", unknown: "no result recorded" };
+
+/** `answered`: the human speaks next, so this is what they reply to. */
+export function draftsOf(event: TranscriptEvent, answered: boolean, cwd: string | null): Draft[] {
+  if (event.kind === "tool") return toolDrafts(event, answered, cwd);
+  const body = event.kind === "interrupt" ? "" : event.text;
+  const said = (kind: Kind, label: string, genre: Genre = "prose"): Draft[] => [
+    { kind, label, body, genre, detail: "", key: kind === "human" || !body ? "" : label + keyOf(body) },
+  ];
+  switch (event.kind) {
+    case "human":
+      return said("human", "HUMAN", "instruction");
+    case "assistant":
+      return said(answered ? "reply" : "routine", "agent");
+    case "advice":
+      return said("advice", `advice already given, ${event.severity}`);
+    case "injected":
+      return said("routine", "host");
+    case "interrupt":
+      return said("reply", "interrupted by the human");
+  }
+}
+
+function toolDrafts(event: ToolEvent, answered: boolean, cwd: string | null): Draft[] {
+  const { action, outcome, exitCode, output } = event;
+  const status = `${OUTCOMES[outcome]}${exitCode ? ` (exit ${exitCode})` : ""}`;
+  const wentWrong = outcome === "failed" || outcome === "rejected";
+  const local = (text: string): string => (cwd && cwd.length > 1 ? text.replaceAll(`${cwd}/`, "") : text);
+  const draft = (kind: Kind, what: string, body: string, genre: Genre = "command"): Draft => {
+    const label = `${what} ${status}`;
+    // Failures fold only when they fail the same way, timings aside.
+    const way = wentWrong ? output.slice(-400).replace(/\d+(?:\.\d+)? ?m?s\b|\d+\.\d+|\d\d:\d\d:\d\d/g, "") : "";
+    return { kind, label, body, genre, detail: output, key: label + keyOf(body) + way };
+  };
+  const ordinary = wentWrong ? "failure" : answered ? "reply" : "routine";
+  switch (action.type) {
+    case "shell": {
+      const { validation, risky } = classifyCommand(action.command);
+      const what = `${event.byHuman ? "the human's own " : ""}${risky ? "risky " : ""}${validation ?? "shell"}`;
+      const place = action.cwd && action.cwd !== cwd && action.cwd !== "." ? `(in ${local(action.cwd)}) ` : "";
+      return [draft(risky ? "risky" : validation && !wentWrong ? "check" : ordinary, what, place + action.command)];
+    }
+    case "edit":
+      return action.files.map(({ path, change, added, removed }) => {
+        if (wentWrong) return draft("failure", change, local(path));
+        const detail = change === "edit" && removed ? `${added}\n[in place of]\n${removed}` : added;
+        return { ...draft("edit", change, local(path)), detail };
+      });
+    case "plan": {
+      // A list that is written again with new ticks keeps its first step.
+      const firstStep = action.text.slice(0, 200).replace(/^\[\w+\] |\n.*/gs, "");
+      const label = wentWrong ? `plan ${status}` : "plan";
+      return [{ kind: "plan", label, body: action.text, genre: "prose", detail: "", key: label + firstStep }];
+    }
+    case "read":
+      return [draft(ordinary, "read", local(action.target))];
+    case "other":
+      return [draft(ordinary, "tool", `${event.name} ${action.input}`)];
+  }
+}
+
+/** Tells texts apart without holding a long one. */
+function keyOf(text: string): string {
+  return text.length <= 400 ? text : hashOf(text);
+}
