@@ -1,0 +1,67 @@
+import * as z from "zod/mini";
+import type { Problem } from "../core/fault.js";
+import { parseJson } from "./json.js";
+
+type Parsed<T> = { ok: true; value: T } | { ok: false; error: Problem };
+
+/** A reply's schema in the part of JSON Schema that every provider takes. */
+export function wireSchema(schema: z.ZodMiniType): Record<string, unknown> {
+  const { $schema: _, ...portable } = z.toJSONSchema(schema);
+  return portable;
+}
+
+/** Where the object that opens at `start` ends. Braces in its strings do not count. */
+function endOfObject(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let at = start; at < text.length; at++) {
+    const char = text[at];
+    if (inString && char === "\\") at++;
+    else if (char === '"') inString = !inString;
+    else if (!inString && char === "{") depth++;
+    else if (!inString && char === "}" && --depth === 0) return at + 1;
+  }
+  return text.length;
+}
+
+/** The outermost objects, each undefined where it is not JSON, and the text after the last. */
+function objectsIn(text: string): { objects: unknown[]; tail: string } {
+  const opening = /\{\s*"/g;
+  const objects: unknown[] = [];
+  let end = 0;
+  for (let found = opening.exec(text); found; found = opening.exec(text)) {
+    end = endOfObject(text, found.index);
+    objects.push(parseJson(text.slice(found.index, end)));
+    opening.lastIndex = end;
+  }
+  return { objects, tail: text.slice(end) };
+}
+
+function malformed(cause: string): Parsed<never> {
+  const fix = "Ask again, or choose a model and server that follow a JSON schema: advisor model list";
+  return { ok: false, error: { code: "malformed_response", message: `The model's reply ${cause}.`, fix } };
+}
+
+/**
+ * The answer in a reply, which may have prose, a code fence or a draft around it. It must be the last object and the
+ * only valid one: a valid draft before a broken answer, or two answers that differ, could hide a finding.
+ */
+export function parseReply<T>(text: string, schema: z.ZodMiniType<T>): Parsed<T> {
+  const { objects, tail } = objectsIn(text);
+  if (objects.length === 0) return malformed("is not the JSON object that was asked for");
+  // A stray closing brace shows that the last object was only a quotation inside a broken one.
+  if (objects.at(-1) === undefined || /^[^{]*\}/.test(tail)) {
+    return malformed("is not valid JSON: it may have an unescaped quote or a missing bracket");
+  }
+  const last = schema.safeParse(objects.pop());
+  if (!last.success) {
+    const fields = last.error.issues.slice(0, 3).map((issue) => issue.path.join("."));
+    return malformed(`does not follow the schema: ${fields.join(", ")} missing or wrong`);
+  }
+  const answer = JSON.stringify(last.data);
+  const isRival = (object: unknown): boolean => {
+    const earlier = schema.safeParse(object);
+    return earlier.success && JSON.stringify(earlier.data) !== answer;
+  };
+  return objects.some(isRival) ? malformed("holds two answers that differ") : { ok: true, value: last.data };
+}

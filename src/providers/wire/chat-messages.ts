@@ -1,0 +1,28 @@
+import type { ToolSpec } from "../../core/evidence.js";
+import type { ModelRequest, Turn } from "../../core/model.js";
+import { ASK_FOR_ANSWER } from "./wire.js";
+
+/** The conversation as Chat and Ollama take it. One user message holds evidence and brief, as some templates demand. */
+export function chatMessages(
+  { prompt, turns }: ModelRequest,
+  resultFields: (turn: Turn, id: string) => object = () => ({}),
+): unknown[] {
+  const turnMessages = (turn: Turn): unknown[] => {
+    const answers = turn.results.map(({ id, text }) => ({
+      role: "tool",
+      tool_call_id: id,
+      content: text,
+      ...resultFields(turn, id),
+    }));
+    return [turn.replay, ...(answers.length > 0 ? answers : [{ role: "user", content: ASK_FOR_ANSWER }])];
+  };
+  return [
+    { role: "system", content: prompt.system },
+    { role: "user", content: [prompt.shared, prompt.brief].filter(Boolean).join("\n\n") },
+    ...turns.flatMap(turnMessages),
+  ];
+}
+
+export function chatTools(tools: ToolSpec[]): { tools?: object[] } {
+  return tools.length > 0 ? { tools: tools.map((tool) => ({ type: "function", function: tool })) } : {};
+}
