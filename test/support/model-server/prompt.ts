@@ -11,7 +11,7 @@ function blocksOf(content, role: string, marked = false): Block[] {
   if (typeof content === "string") return [{ text: content, role, marked }];
   if (Array.isArray(content)) return content.flatMap((part) => blocksOf(part, role, marked));
   const inner = content.text ?? content.content ?? content.output ?? content.arguments ?? content.thinking;
-  const calls = content.tool_calls ?? content.input;
+  const calls = content.tool_calls?.length ? content.tool_calls : content.input;
   const isMarked = marked || Boolean(content.cache_control ?? content.prompt_cache_breakpoint);
   const own = content.role ?? role;
   return [...blocksOf(inner, own, isMarked), ...blocksOf(calls && JSON.stringify(calls), own, isMarked)];

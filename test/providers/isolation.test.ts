@@ -1,0 +1,95 @@
+import { once } from "node:events";
+import { createServer, request as forward } from "node:http";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { proxyRoute } from "../../src/providers/discover.js";
+import { send } from "../../src/providers/send.js";
+import { served } from "../support/served.js";
+import { APIS, modelAt, modelOf, requestOf } from "./request.js";
+
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});
+
+test.each(APIS)("%s takes nothing from the process's environment, and logs nothing", async (api) => {
+  const [gateway, vendor] = [await served([{ text: "x" }]), await served([{ text: "x" }])];
+  for (const prefix of ["ANTHROPIC", "OPENAI"]) {
+    for (const name of ["API_KEY", "AUTH_TOKEN", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"]) {
+      vi.stubEnv(`${prefix}_${name}`, "private");
+    }
+    vi.stubEnv(`${prefix}_CUSTOM_HEADERS`, "Authorization: private\nX-Team: private");
+    vi.stubEnv(`${prefix}_BASE_URL`, vendor.url);
+    vi.stubEnv(`${prefix}_LOG`, "debug");
+  }
+  const logs = (["log", "debug", "info", "warn", "error"] as const).map((level) => vi.spyOn(console, level));
+  const env = { ...process.env, LAB_KEY: " own\n" };
+  for (const settings of [{}, { apiKeyEnv: "LAB_KEY" }]) {
+    await send(requestOf(modelAt(gateway.url, api, settings, "claude-opus-4-5")), env);
+  }
+  expect(gateway.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, "Bearer own"]);
+  expect(JSON.stringify(gateway.requests)).not.toContain("private");
+  expect([vendor.requests, logs.flatMap((log) => log.mock.calls)]).toEqual([[], []]);
+  expect(process.env.OPENAI_LOG).toBe("debug");
+});
+
+test.each(APIS)("%s follows no redirect", async (api) => {
+  const other = await served([{ text: "x" }]);
+  const server = await served(({ path }) => ({ status: 307, headers: { location: other.url + path } }));
+  const reply = await send(requestOf(modelAt(server.url, api)), {});
+  expect([reply.error.fix, other.requests]).toEqual([expect.stringContaining("Redirects"), []]);
+});
+
+/** Passes plain requests on, and answers a request for a tunnel with `tunnel`. */
+async function proxy(tunnel = "") {
+  const seen = [];
+  const closed = [];
+  const server = createServer((incoming, response) => {
+    seen.push(incoming.headers["proxy-authorization"]);
+    const { method, headers } = incoming;
+    incoming.pipe(forward(incoming.url, { method, headers, agent: false }, (answer) => answer.pipe(response)));
+  }).on("connect", (_, socket) => {
+    closed.push(once(socket.resume(), "end").then(() => socket.end()));
+    socket.write(tunnel);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  return { address: `127.0.0.1:${server.address().port}`, seen, closed };
+}
+
+test("goes through the proxy unless the host is exempt", async () => {
+  const [server, { address, seen }] = [await served([{ text: "x" }]), await proxy()];
+  const ask = (env) => send(requestOf(modelAt(server.url, "chat")), { HTTP_PROXY: `http://me:pw@${address}`, ...env });
+  expect([(await ask({})).ok, (await ask({ NO_PROXY: "127.0.0.1" })).ok]).toEqual([true, true]);
+  expect(seen).toEqual([`Basic ${btoa("me:pw")}`]);
+});
+
+test.each([
+  ["refuses", "HTTP/1.1 407 No\r\ncontent-length: 0\r\n\r\n", "407"],
+  ["never answers", "", "no answer"],
+])("a proxy that %s has passed nothing on, and its socket is closed", async (_, tunnel, cause) => {
+  const { address, closed } = await proxy(tunnel);
+  const request = requestOf(modelAt(`https://${address}`, "chat"), { timeoutSeconds: 2 });
+  const reply = await send(request, { https_proxy: `me:pw@${address}` });
+  expect(reply).toMatchObject({ reached: "unsent", fallback: "any" });
+  expect(reply.error.message).toMatch(new RegExp(`proxy http://${address}.*${cause}`));
+  expect(await Promise.all(closed)).toHaveLength(1);
+});
+
+test("a proxy of a kind that we cannot use is not bypassed", async () => {
+  const server = await served([{ text: "x" }]);
+  const reply = await send(requestOf(modelAt(server.url, "chat")), { ALL_PROXY: "socks5://127.0.0.1:0" });
+  expect([reply.error.message, server.requests]).toEqual([expect.stringContaining("only http and https"), []]);
+});
+
+test.each([
+  ["anthropic/x", {}, null],
+  ["anthropic/x", { HTTP_PROXY: "http://proxy.test" }, null],
+  ["anthropic/x", { HTTPS_PROXY: "http://me:p@ss@proxy.test:3128" }, "http://proxy.test:3128"],
+  ["anthropic/x", { https_proxy: "proxy.test:3128" }, "http://proxy.test:3128"],
+  ["anthropic/x", { HTTPS_PROXY: "http://proxy.test", NO_PROXY: "localhost, anthropic.com" }, null],
+  ["anthropic/x", { HTTPS_PROXY: "http://proxy.test", no_proxy: "thropic.com" }, "http://proxy.test"],
+  ["anthropic/x", { HTTPS_PROXY: "http://proxy.test", NO_PROXY: "*" }, null],
+  ["ollama/x", { HTTP_PROXY: "http://proxy.test" }, null],
+])("the route of %s under %j is %s", (ref, env, route) => {
+  expect(proxyRoute(modelOf(ref).endpoint, env)).toBe(route);
+});
