@@ -6,11 +6,16 @@ export interface Passage {
   lines: Line[];
   /** Their text, without white space. */
   text: string;
+  /** `text` with a space in the place of each character that proves nothing. */
+  substance: string;
   /** The offsets in `text` at which a line starts or ends. */
   edges: Set<number>;
   /** The line that holds a character of `text`, and the offset at which it starts. */
   lineAt(offset: number): { index: number; offset: number };
 }
+
+/** Brackets and separators, which any code has, and the marks that we put inside a line that we clip. */
+const NO_PROOF = /\(clippedbyadvisor[\w,]{0,60}\):?|[()[\]{};,…]/g;
 
 export function squash(text: string): string {
   return text.replace(/\s+/g, "");
@@ -32,12 +37,8 @@ function passage(lines: Line[]): Passage {
     }
     return { index: low, offset: starts[low] ?? 0 };
   };
-  return { lines, text, edges: new Set([...starts, text.length]), lineAt };
-}
-
-/** In a diff, `@` carries the code's own signature, unless it starts with an ellipsis. Elsewhere the words are ours. */
-function isSignature(line: Line, source: Source): boolean {
-  return source.kind === "diff" && !line.text.startsWith("…");
+  const substance = text.replace(NO_PROOF, (found) => " ".repeat(found.length));
+  return { lines, text, substance, edges: new Set([...starts, text.length]), lineAt };
 }
 
 /** The source's lines, cut at each gap. A transcript's numbers are those of its events, so a jump there is no gap. */
@@ -47,7 +48,8 @@ function runsOf(source: Source): Line[][] {
   for (const line of source.lines) {
     const follows = previous && (source.kind === "transcript" || line.number <= previous.number + 1);
     if (line.mark === "@") {
-      if (isSignature(line, source)) runs.push([line]);
+      // In a diff it carries the code's own signature. Elsewhere the words are ours.
+      if (source.kind === "diff") runs.push([line]);
     } else if (follows) runs.at(-1)?.push(line);
     else runs.push([line]);
     previous = line.mark === "@" ? undefined : line;

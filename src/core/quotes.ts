@@ -47,9 +47,9 @@ function* matchesIn(passage: Passage, rows: string[][]): Generator<Match> {
   }
 }
 
-/** Brackets alone, or a few letters out of a line, can be found in any code and prove nothing. */
+/** A lone brace, or a few letters out of a line, can be found in any code. */
 function isTelling({ passage, start, end }: Match): boolean {
-  const substance = passage.text.slice(start, end).replace(/[()[\]{};,]/g, "");
+  const substance = squash(passage.substance.slice(start, end));
   const wholeLines = passage.edges.has(start) && passage.edges.has(end);
   return substance.length >= 4 || (wholeLines && /[\w\u0080-\uffff]/.test(substance));
 }

@@ -75,6 +75,14 @@ test("our own marks, and lines that were not sent, verify nothing", () => {
   }
 });
 
+test("a clip inside a transcript's row verifies nothing, but the row does", () => {
+  const row = "output (clipped by advisor, agent received all 150 lines): 2 failed […] done";
+  const digest = [file("transcript", row, { kind: "transcript" })];
+  for (const quote of ["[…]", "clipped by advisor", "agent received all 150 lines"])
+    expect(find(quote, digest)).toBeNull();
+  expect(find(row, digest).quote).toBe(row);
+});
+
 test("search hits that are lines apart are no passage", () => {
   const hits = source(
     "a.ts",
