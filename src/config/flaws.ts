@@ -49,10 +49,14 @@ export function unknownKey(schema: z.ZodMiniType, path: KeyPath): Flaw {
   const near = nearest(String(path[depth]), siblings);
   const flaw = { path, message: `${dotted(path)} is not a known key` };
   if (near) return { ...flaw, fix: `Did you mean ${near}?` };
-  const name = String(path.at(-1)).replace(/^.*\./, "");
+  const [name = "", ...above] = String(path.at(-1)).split(".").reverse();
   for (const section of keysOf(schema)) {
     const moved = nearest(name, keysOf(childOf(schema, section)));
-    if (moved) return { ...flaw, fix: `Did you mean ${moved}, in the section ${section}?` };
+    if (!moved) continue;
+    return {
+      ...flaw,
+      fix: above.length > 0 ? `Indent ${moved} below "${section}:".` : `Did you mean ${section}.${moved}?`,
+    };
   }
   return siblings.length > 0 ? { ...flaw, fix: `The keys there are ${siblings.join(", ")}.` } : flaw;
 }

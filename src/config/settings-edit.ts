@@ -1,4 +1,4 @@
-import { parseDocument } from "yaml";
+import { parse } from "yaml";
 import { Fault } from "../core/fault.js";
 import type { Env } from "../core/host.js";
 import { editFile } from "./edit-file.js";
@@ -6,7 +6,7 @@ import { type Flaw, isKnownKey, unknownKey, validate } from "./flaws.js";
 import { userPaths } from "./paths.js";
 import { entriesOf, isMapping, pathOf } from "./settings-keys.js";
 import { settingsSchema } from "./settings-schema.js";
-import { printed, removeValue, setValue } from "./yaml-edit.js";
+import { isShared, printed, removeValue, setValue } from "./yaml-edit.js";
 import { YamlFile } from "./yaml-file.js";
 
 /**
@@ -35,8 +35,15 @@ export async function setSetting(env: Env, key: string, typed: string): Promise<
 export async function unsetSetting(env: Env, key: string): Promise<boolean> {
   return editSettings(env, (yaml) => {
     const written = entriesOf(yaml.value).find(({ path }) => path.join(".") === key);
-    if (written) removeValue(yaml.document, written.path);
-    else assertKnown(pathOf(key));
+    if (!written) return assertKnown(pathOf(key));
+    if (isShared(yaml.document, written.path)) {
+      throw yaml.fault({
+        path: written.path,
+        message: `${key} is shared through a YAML anchor`,
+        fix: "Remove it by hand.",
+      });
+    }
+    removeValue(yaml.document, written.path);
   });
 }
 
@@ -50,9 +57,17 @@ function usageFault({ message, fix }: Flaw): Fault {
 
 /** What a word on the command line may stand for: a YAML value, itself, or a list of one. */
 function meaningsOf(typed: string): unknown[] {
-  const document = parseDocument(typed);
-  const literal = document.errors.length > 0 || document.contents === null || /(^|[\s,[])[*!&#]/.test(typed);
-  return literal ? [typed, [typed]] : [document.toJS(), typed, ...(/^[[{]/.test(typed) ? [] : [[typed]])];
+  const asText = [typed, [typed]];
+  if (!/^\s*[[{]/.test(typed)) return /^-?[\w.~][\w.+-]*$/.test(typed) ? [parse(typed), ...asText] : asText;
+  try {
+    return [parse(typed, { logLevel: "error" })];
+  } catch {
+    throw new Fault(
+      "bad_usage",
+      "The value is not a valid list or section.",
+      'Put quotes around each text: ["*.snap"].',
+    );
+  }
 }
 
 function editSettings(env: Env, change: (yaml: YamlFile) => void): Promise<boolean> {

@@ -40,6 +40,12 @@ export function removeValue(document: Document, path: string[]): void {
   else section.comment = joined([comments, section.comment]);
 }
 
+/** Whether a value comes from an alias, or lies in or around an anchor, so that removing it would change other keys. */
+export function isShared(document: Document, path: string[]): boolean {
+  const nodes = path.map((_, depth) => document.getIn(path.slice(0, depth + 1), true));
+  return [...nodes, ...nodesIn(nodes.at(-1))].some((node) => !isNode(node) || node.anchor);
+}
+
 /** The text of a document. One with no keys left is its comments alone, not `{}`. */
 export function printed(document: Document): string {
   if (!isMap(document.contents) || document.contents.items.length > 0) return document.toString({ lineWidth: 0 });
@@ -47,10 +53,14 @@ export function printed(document: Document): string {
   return comments ? `${comments.replace(/^(?=.)/gm, "#")}\n` : "";
 }
 
-function commentsIn(node: unknown): string | undefined {
-  const found: (string | null | undefined)[] = [];
-  if (isNode(node)) visit(node, { Node: (_, each) => void found.push(each.commentBefore, each.comment) });
-  return joined(found);
+function nodesIn(top: unknown): Node[] {
+  const found: Node[] = [];
+  if (isNode(top)) visit(top, { Node: (_, node) => void found.push(node) });
+  return found;
+}
+
+function commentsIn(top: unknown): string | undefined {
+  return joined(nodesIn(top).flatMap((node) => [node.commentBefore, node.comment]));
 }
 
 function joined(comments: (string | null | undefined)[]): string | undefined {

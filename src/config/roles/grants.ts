@@ -34,8 +34,7 @@ const PROVIDER_ALIASES = new Map([
 
 /** A role's model from a selector, ours or Oh My Pi's. Null leaves it to the slot. */
 export function selectedModel(selector: string, note: Note): string | null {
-  const first = selector.replace(/,.*/s, "").trim();
-  const ref = first.replace(/:(inherit|auto)$/i, "");
+  const ref = selector.replace(/,.*/s, "").trim();
   if (/^(small|(@|pi\/)(smol|tiny)(:\w+)?)$/i.test(ref)) return "small";
   if (/^(@|pi\/|\*|(inherit|default)?$)/i.test(ref)) return null;
   if (/^[^/\s]+\/\S/.test(ref)) return ref.replace(/^[^/]+/, (provider) => PROVIDER_ALIASES.get(provider) ?? provider);

@@ -26,6 +26,8 @@ export interface Roster {
   common: Clean;
   /** WATCHDOG text and the project's rules. May be empty. */
   guidance: Clean;
+  /** The WATCHDOG and rules files that were loaded, the user's too, in load order. */
+  guidanceFiles: string[];
   /** The repository paths that were read. */
   files: string[];
   notices: string[];
@@ -58,7 +60,8 @@ export async function loadRoster({ host, root, redactor, project, added }: Roste
     readRoleFiles(join(root, PROJECT_ROLES), repository),
   ]);
   const isRules = ({ path }: ShelfFile): boolean => rules.includes(path);
-  const watchdog = await readWatchdog([...own, ...outer.flat(), ...inner.filter((file) => !isRules(file))]);
+  const found = [...own, ...outer.flat(), ...inner];
+  const watchdog = await readWatchdog(found.filter((file) => !isRules(file)));
 
   const { common, advisor, head, specialists } = shippedRoles(redactor);
   const catalogue = new Catalogue([advisor, head, ...specialists], loading.notices);
@@ -66,7 +69,7 @@ export async function loadRoster({ host, root, redactor, project, added }: Roste
   catalogue.add(projectDrafts, watchdog.entries);
   if (added) await addNewRoles(catalogue, { root, folders, files: added, committed: true }, loading);
 
-  const guidance = paragraphs([...watchdog.guidance, ...(await projectRules(inner.filter(isRules), repository))]);
+  const guidance = paragraphs([...watchdog.guidance, ...(await projectRules(found.filter(isRules), repository))]);
   const problems = [...loading.problems.values()];
   return {
     roles: [...catalogue.roles.values()].filter((role) => role.kind === "specialist"),
@@ -74,6 +77,7 @@ export async function loadRoster({ host, root, redactor, project, added }: Roste
     head: catalogue.roles.get("head") ?? head,
     common,
     guidance,
+    guidanceFiles: found.map(({ path, shelf }) => shelf.nameOf(path)),
     files: [...loading.files].sort(),
     notices: [...problems.map((problem) => problem.message), ...loading.notices],
     problems,

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { userPaths } from "../../config/paths.js";
+import type { Roster } from "../../config/roles/roster.js";
+import type { Host } from "../../core/host.js";
+import type { LoadedSettings } from "../../core/settings.js";
+import { counted } from "../../core/wording.js";
+import { type Repository, whyNoRepository } from "../../git/repository.js";
+import { openBoard } from "../../index.js";
+import type { Diagnosis } from "../../render/doctor.js";
+import type { Context } from "../command.js";
+import { surroundingsOf } from "../surroundings.js";
+import { attempt, note, ok, problem } from "./diagnosis.js";
+import { checkModels } from "./models.js";
+
+export async function diagnose(context: Context): Promise<Diagnosis[]> {
+  const host = { cwd: context.cwd, env: context.env };
+  const surroundings = await surroundingsOf(context);
+  const [settings, roster] = [surroundings.settings(), surroundings.roster()];
+  const withSettings = (name: string, check: (loaded: LoadedSettings) => Promise<Diagnosis[]>): Promise<Diagnosis[]> =>
+    settings.then(
+      (loaded) => attempt(name, () => check(loaded)),
+      () => [note(name, "not checked until the settings are mended")],
+    );
+  const found = await Promise.all([
+    attempt("settings", async () => checkSettings(await settings, host)),
+    attempt("roles", async () => checkRoles(await roster)),
+    attempt("git", () => checkGit(surroundings.repository, host)),
+    withSettings("ledger", (loaded) => checkLedger(loaded, host)),
+    withSettings("models", async (loaded) => checkModels(loaded, await roster.catch(() => null), host.env)),
+  ]);
+  return found.flat();
+}
+
+function checkSettings({ settings, notices }: LoadedSettings, { env }: Host): Diagnosis[] {
+  const { settingsFile } = userPaths(env);
+  const found = [ok("settings", existsSync(settingsFile) ? settingsFile : `the defaults; there is no ${settingsFile}`)];
+  if (settings.board.specialists === "off")
+    found.push(note("settings", "board.specialists is off: reviews are refused"));
+  return [...found, ...notices.map((notice) => note("settings", notice))];
+}
+
+function checkRoles({ roles, notices, problems }: Roster): Diagnosis[] {
+  const enabled = roles.filter((role) => role.enabled).length;
+  const disabled = enabled < roles.length ? `, and ${roles.length - enabled} disabled` : "";
+  const plain = notices.filter((notice) => !problems.some(({ message }) => message === notice));
+  return [
+    ok("roles", counted(enabled, "specialist") + disabled),
+    ...problems.map((each) => problem("roles", each)),
+    ...plain.map((notice) => note("roles", notice)),
+  ];
+}
+
+async function checkGit(repository: Repository | null, host: Host): Promise<Diagnosis[]> {
+  if (repository) return [ok("git", repository.root)];
+  const fix = "Run advisor in a repository to review changes. Questions, files and piped input work anywhere.";
+  return [note("git", await whyNoRepository(host), fix)];
+}
+
+async function checkLedger({ settings: { limits } }: LoadedSettings, host: Host): Promise<Diagnosis[]> {
+  const board = openBoard(host);
+  const { today } = await board.status().finally(() => board.close());
+  const found = [ok("ledger", userPaths(host.env).ledgerFile)];
+  const spent = { maxCallsPerDay: today.calls, maxUsdPerDay: today.usd };
+  for (const key of ["maxCallsPerDay", "maxUsdPerDay"] as const) {
+    if (spent[key] < limits[key]) continue;
+    const fix = `Wait for tomorrow, or run \`advisor settings set limits.${key} VALUE\`.`;
+    found.push(note("ledger", `today has reached limits.${key} (${limits[key]})`, fix));
+  }
+  return found;
+}

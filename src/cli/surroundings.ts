@@ -1,0 +1,27 @@
+import type { Roster } from "../config/roles/roster.js";
+import type { ProjectFiles } from "../core/evidence.js";
+import type { LoadedSettings } from "../core/settings.js";
+import { diskFiles } from "../git/project-files.js";
+import { openRepository, type Repository } from "../git/repository.js";
+import type { Context } from "./command.js";
+
+/** The set-up as a review of the work in hand would find it. Each part loads alone, so one can be shown while another is broken. */
+export interface Surroundings {
+  repository: Repository | null;
+  project: ProjectFiles;
+  settings(): Promise<LoadedSettings>;
+  roster(): Promise<Roster>;
+}
+
+export async function surroundingsOf({ cwd, env, redactor }: Context): Promise<Surroundings> {
+  const host = { cwd, env };
+  const repository = await openRepository(host);
+  const root = repository?.root ?? cwd;
+  const project = diskFiles(root);
+  return {
+    repository,
+    project,
+    settings: async () => (await import("../config/settings.js")).loadSettings(env, project),
+    roster: async () => (await import("../config/roles/roster.js")).loadRoster({ host, root, redactor, project }),
+  };
+}

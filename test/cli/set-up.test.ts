@@ -1,0 +1,128 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { run, runJson } from "../support/command.js";
+import { folder, project } from "../support/project.js";
+import { served } from "../support/served.js";
+
+describe("settings", () => {
+  test("shows each value with the file that set it", async () => {
+    const made = project({ ".advisor/config.yml": "limits: {maxUsdPerRun: 1, maxUsdPerDay: 99}\nignore: [gen]" });
+    made.settings("limits: {maxUsdPerDay: 5}\nignore: [out]");
+    const { stdout } = await run(made, ["settings"]);
+    expect(stdout).toMatch(/limits\.maxUsdPerRun +1 +\.advisor\/config\.yml\nlimits\.maxUsdPerDay +5 +\S+home/);
+    expect(stdout).toMatch(/limits\.maxCallsPerDay +300 +default/);
+    expect(stdout).toContain('["out","gen"]');
+    expect(stdout).toContain("dropped limits.maxUsdPerDay");
+  });
+
+  test("sets, gets and unsets a key with dots and a slash", async () => {
+    const made = folder();
+    const key = "prices.lab/big-1.5.input";
+    expect((await runJson(made, ["settings", "set", key, "2"])).json).toMatchObject({ key, value: 2, changed: true });
+    expect((await run(made, ["settings", "get", key])).stdout).toBe("2\n");
+    await run(made, ["settings", "unset", key]);
+    expect((await runJson(made, ["settings", "get", key])).json).toMatchObject({ value: null, origin: "default" });
+    const typo = await runJson(made, ["settings", "get", "limits.maxUsdPerDya"]);
+    expect([typo.code, typo.json.error.fix]).toEqual([2, "Did you mean maxUsdPerDay?"]);
+  });
+
+  test("mends a broken file, and says what is left", async () => {
+    const made = folder();
+    made.settings("limits: {maxUsdPerDay: lots}\nmodels: {head: big}");
+    expect(await runJson(made, ["settings"])).toMatchObject({ code: 2, json: { error: { code: "bad_config" } } });
+    const first = await run(made, ["model", "head", "ollama/big"]);
+    expect([first.code, first.stdout]).toEqual([0, expect.stringMatching(/Still to mend.*limits\.maxUsdPerDay/)]);
+    expect((await runJson(made, ["settings", "set", "limits.maxUsdPerDay", "5"])).json.notices).toEqual([]);
+  });
+});
+
+describe("model", () => {
+  test("sets a slot, shows it with its price, and clears it", async () => {
+    const made = folder();
+    made.settings("providers: {lab: {baseUrl: 'http://127.0.0.1:0/v1'}}\nprices: {lab/big: {input: 2, output: 9}}");
+    await run(made, ["model", "Specialist", "lab/big:high"]);
+    expect((await run(made, ["model"])).stdout).toMatch(/specialist +lab\/big:high +\$2 +\$9 /);
+    const { models } = (await runJson(made, ["model", "list"])).json;
+    expect(models).toContainEqual(expect.objectContaining({ model: "lab/big", price: { input: 2, output: 9 } }));
+    await run(made, ["model", "specialist", "null"]);
+    expect((await runJson(made, ["model"])).json.slots.map(({ model }) => model)).toEqual([null, null, null]);
+  });
+
+  test.each([[["head", "nobody/big"]], [["head", "big"]], [["haed", "ollama/big"]], [["head"]]])(
+    "refuses %j",
+    async (args) => {
+      expect(await runJson(folder(), ["model", ...args])).toMatchObject({
+        code: 2,
+        json: { error: { code: "bad_usage" } },
+      });
+    },
+  );
+});
+
+test("roles lists each origin, and shows one role, be it disabled", async () => {
+  const made = project({
+    ".advisor/roles/sql.md": "---\nenabled: false\n---\nMind the joins.",
+    "WATCHDOG.yml": "advisors: [{name: Docs}]",
+    "WATCHDOG.md": "No floats.",
+  });
+  const { stdout } = await run(made, ["roles"]);
+  expect(stdout).toMatch(/reviewer +shipped.*\nsql +\.advisor\/roles\/sql\.md .*disabled.*\ndocs +WATCHDOG\.yml/s);
+  expect(stdout).toContain("Guidance from WATCHDOG.yml, WATCHDOG.md");
+  expect((await run(made, ["roles", "show", "SQL"])).stdout).toMatch(/Mind the joins\..*No floats\./s);
+  expect(await runJson(made, ["roles", "show", "x"])).toMatchObject({
+    code: 3,
+    json: { error: { code: "unknown_role" } },
+  });
+});
+
+describe("doctor", () => {
+  const problems = ({ checks }) => checks.filter(({ code }) => code).map(({ name, code }) => `${name}: ${code}`);
+
+  test("passes a working set-up without asking a model", async () => {
+    const [made, server] = [project(), await served([{ text: "unused" }])];
+    made.settings(server.settings());
+    const { code, stdout } = await run(made, ["doctor"]);
+    expect([code, server.requests.length, server.others.length]).toEqual([0, 0, 1]);
+    expect(stdout).toContain(`lab at ${server.url}/v1, direct`);
+  });
+
+  test("checks every slot, the fallback and each role's model, and notes an unknown price", async () => {
+    const made = project({ ".advisor/roles/sql.md": "---\nmodel: lab/c\n---\nLook." });
+    const server = await served([{ text: "unused" }]);
+    const slots = "models: {advisor: lab/big, specialist: lab/big, head: lab/a, fallback: lab/b}";
+    made.settings(server.settings().replace(/.*/, slots));
+    const { code, json } = await runJson(made, ["doctor"]);
+    expect([code, json.ok]).toEqual([4, false]);
+    expect(problems(json)).toEqual(["fallback", "head", "role sql"].map((name) => `${name}: model_unavailable`));
+    expect(json.checks.filter(({ name }) => name === "price")).toHaveLength(3);
+  });
+
+  test("shows the proxy route without its password", async () => {
+    const [made, proxy] = [project(), await served([{ text: "unused" }])];
+    made.settings("providers: {lab: {baseUrl: 'http://lab.invalid/v1'}}\nmodels: {head: lab/big}");
+    const password = ["Zq8", "xT41mW"].join("");
+    const { stdout } = await run(made, ["doctor"], {
+      env: { HTTP_PROXY: proxy.url.replace("//", `//me:${password}@`) },
+    });
+    expect(stdout).toMatch(new RegExp(`through the proxy \\S*${new URL(proxy.url).host}`));
+    expect(stdout).not.toContain(password);
+  });
+
+  test("reports every broken part at once", async () => {
+    const made = folder({ "WATCHDOG.yml": "advisors: 5" });
+    mkdirSync(join(made.env.ADVISOR_HOME, "ledger.db"), { recursive: true });
+    const { code, json } = await runJson(made, ["doctor"]);
+    expect(code).toBe(2);
+    expect(problems(json)).toEqual([
+      "roles: bad_config",
+      "ledger: ledger_unavailable",
+      "advisor, specialist, head: no_model",
+    ]);
+    expect(json.checks).toContainEqual(expect.objectContaining({ name: "git", status: "note" }));
+
+    made.settings("limits: 5");
+    made.write({ ".advisor/roles/x.md": "" });
+    expect(problems((await runJson(made, ["doctor"])).json)).toEqual(["settings: bad_config", "roles: bad_config"]);
+  });
+});
