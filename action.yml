@@ -45,7 +45,7 @@ runs:
     - name: Build advisor
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: npm ci --include=dev --no-audit --no-fund
+      run: npm ci --include=dev --ignore-scripts --no-audit --no-fund && npm run build
 
     # Inputs reach the script only through the environment, so that the shell never reads them as code.
     - name: Review the change
