@@ -18,8 +18,11 @@ export interface Intent {
   passes: number;
 }
 
+/** Tokenizers differ, and a vendor may count this much more than we do. */
+const COUNTING_MARGIN = 1.3;
+
 export function requestCost(chair: Chair, model: Model, inputTokens: number, cached: boolean): number | null {
-  return worstCost(model, inputTokens, outputCap(chair, model), cached);
+  return worstCost(model, Math.ceil(inputTokens * COUNTING_MARGIN), outputCap(chair, model), cached);
 }
 
 /** Every look-up round used to the full, each on the dearer of the model and its fallback. NaN where unknown. */

@@ -8,7 +8,8 @@ import type { Context } from "./command.js";
 const PURPOSE = "A second opinion on your code, on demand: bounded, sanitized, checked and recorded.";
 
 /** Clipanion wraps its texts at 80 columns; a table wraps them again to the window. */
-export const unwrapped = (wrapped = ""): string => wrapped.trim().replace(/(?<!\n)\n(?!\n)/g, " ");
+export const unwrapped = (wrapped = ""): string =>
+  wrapped.trim().replace(/\s+/g, (gap) => (gap.includes("\n\n") ? "\n\n" : " "));
 
 /** The words that name a command, without its arguments. */
 export function wordsOf({ path }: Definition): string[] {
