@@ -3,7 +3,7 @@ import { matches, type Span } from "./span.js";
 /** Finds the secrets in decoded text, with places counted from its start. */
 export type TextFinder = (text: string) => Span[];
 
-const ESCAPED = /\\[nrt"'/u]|%[23][\dA-F]|&(?:quot|amp);/i;
+export const ESCAPED = /\\[nrt"'/u]|%[23][\da-fA-F]|&quot;|&amp;/;
 /** The text between two quotes that are not escaped: a JSON string, or what stands between two. */
 const SEGMENT = /(?:[^"\\]+|\\.?){1,100000}/g;
 const ESCAPE = /\\(?:u001b|x1b|033|e)\[[\d;]{0,20}m|\\u[\da-f]{4}|\\[nrt"'/\\]|%[2-7][\da-f]|&(?:quot|amp);/gi;

@@ -2,6 +2,7 @@ import { marginOf } from "./literal.js";
 import { isDummy, isNoise, looksRandom } from "./randomness.js";
 import { MARKER_START, matches, type Span } from "./span.js";
 
+export const KEY_CUE = /begin |-lines|private key|base64|!!binary|certificate>|value>/;
 const BEGIN = /-{4,5} ?BEGIN ([A-Za-z\d ]{1,40})-{4,5}|\b(Private|Public)-Lines: \d/g;
 const END = /-{4,5} ?END /;
 const PRIVATE = /private|secret|static key/i;
@@ -13,7 +14,7 @@ const TRAILER = /(?:\\r)?(?:\\n)?["'`]?[ +.,;)\\]{0,4}$/;
 const HEADER = /^["']?(?:$|(?:Proc-Type|DEK-Info|Version|Comment|Hash|Charset):|\\n)/;
 /** Announces base 64 that is an image, a document or a signature. */
 const DATA_FOLLOWS =
-  /base64[,"']?$|!!binary|X509Certificate>$|SignatureValue>$|^\W{0,20}(?:iVBORw0K|\/9j\/|R0lGOD|JVBER|UEsDB|H4sI)/i;
+  /base64[,"']?$|!!binary|X509Certificate>$|SignatureValue>$|^\W{0,20}(?:iVBORw0K|\/9j\/|R0lGOD|JVBER|UEsDB|H4sI|MIGfMA0|MIIBIjAN|MII...CC)/i;
 
 /** The base 64 that ends a line, and whether the line holds nothing else. */
 function bodyOf(line: string): { start: number; end: number; value: string; alone: boolean } | null {
@@ -22,7 +23,7 @@ function bodyOf(line: string): { start: number; end: number; value: string; alon
   let start = end;
   while (start > 0 && /[A-Za-z\d+/=]/.test(line.charAt(start - 1))) start--;
   if (start === 0 && line.startsWith("+") && end % 2 === 1) start++;
-  const alone = /^["'`#*/ ]{0,4}$/.test(line.slice(marginOf(line).start, start));
+  const alone = /^["'`#*/| ]{0,4}$/.test(line.slice(marginOf(line).start, start));
   return start < end ? { start, end, value: line.slice(start, end), alone } : null;
 }
 
@@ -30,6 +31,10 @@ function bodyOf(line: string): { start: number; end: number; value: string; alon
 export class KeyBlocks {
   private inside: "private" | "unknown" | "public" | null = null;
   private started = false;
+
+  get idle(): boolean {
+    return this.inside === null;
+  }
 
   /** Within a certificate, a public key or other data, random text is expected and stays. */
   isPublicData(line: string): boolean {
@@ -49,7 +54,8 @@ export class KeyBlocks {
       });
     }
     const last = next.includes("END ") && END.test(next) && PRIVATE.test(next);
-    if (this.inside === "public" || !(this.inside || last || /[A-Za-z\d+/]{60}/.test(line))) return [];
+    if (this.inside === "public" || !(this.inside || last || (line.length >= 64 && /[A-Za-z\d+/]{60}/.test(line))))
+      return [];
     const body = bodyOf(line);
     if (!body) return [];
     const { start, end, value, alone } = body;

@@ -6,42 +6,80 @@ export type NameKind = "password" | "token" | "hint";
 
 /** Every name that `kindOf` knows holds one of these. */
 export const NAME_PART =
-  /pass|pw|secret|token|key|auth|cred|bearer|jwt|psk|salt|pepper|seed|sess|sid\b|sig|cookie|hmac|mnemonic|licen[cs]e|[_-]p(?:at|in)\b|otp|community|webhook/i;
+  /pass|pw|secret|token|key|auth|cred|bearer|jwt|psk|salt|pepper|seed|sess|sid\b|sig\b|-signature|cookie|hmac|mnemonic|licen[cs]e|[_-]p(?:at|in)\b|otp|community|webhook/i;
 
-const PASSWORD =
-  /(?:pass(?:w(?:or)?d|phrase|code|wort)|(?:^| )(?:db|user|admin|root|require|store|key|bind|smtp|ssh|pg|proxy)?(?:pass|pwd?)|secret(?: key)?|psk|mnemonic|(?:seed|pass|recovery|secret) phrase|masterauth|(?:pre ?)?shared ?key)$/;
-const TOKEN =
-  /(?:token|(?:api|access|private|priv|secret|signing|encryption|master|licen[cs]e|account|client|app|application|auth|admin|service|subscription|consumer|deploy|hmac|jwt|session|write|ingest|server|unseal|recovery) ?key|secret key base|credentials?|creds|authorization|bearer|(?:^| )(?:auth|jwt|pat|pin)|(?:snmp |ro|rw)community)$/;
-const HINT =
-  /(?:^| )(?:[a-z]*(?:key|token|secret|password|passwd)s?|pass|pwd|auth|authentication|credentials?|salt|pepper|seed|sig|hmac|cookie|session|sid|t?otp|licen[cs]e|community|webhook)(?: |$)|sess(?:ion)?id$|amz signature$|goog signature$/;
-/** The name is about a secret: where it is, what it is called, how it is handled. */
-const ABOUT =
-  / (?:files?|path|dir|url|uri|endpoint|host|name|names|id|ids|ref|env|var|type|kind|length|len|size|count|limit|field|label|header|prefix|suffix|policy|pattern|regex|format|method|mode|alg|algorithm|version|arn|ttl|expiry|expires|at|time|timeout|sha\d*|digest|checksum|fingerprint|thumbprint|error|message|text|hint|prompt|class|provider|sock|user|username|email|address|alias|command|cmd|chars|alphabet|accept|pub)$/;
-/** The qualifier makes it an identifier or something that is meant to be shown. */
-const PUBLIC =
-  /(?:^| )(?:pub(?:lic|lishable)? ?(?:\w+ )?key|(?:cache|idempotency|partition|sort|row|object|s 3|host|site|dedupe?|foreign|routing|config|socket|project|issue|translation|storage(?= key$)|lookup|restore) key|(?:page|next|continuation|pagination|sync|cursor|cancellation|eos|bos|pad|unk|design) token|(?:existing|pull|tls) secret|(?:proxy|fastcgi|uwsgi|grpc|scgi|render|first|second|by|multi|single) pass)/;
+const list = (words: string): string[] => words.split(" ");
 
-/** `dbPassword2`, `DB_PASSWORD` and `--db-password` all give `db password`. */
-function wordsOf(name: string): string {
-  return name
-    .replace(/([a-z])(?=[A-Z\d])|([A-Z])(?=[A-Z][a-z]|\d)/g, "$1$2 ")
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, " ")
-    .trim()
-    .replace(
-      /(?: (?:\d+|v|b 64|base 64|hex|value|data|str|string|plain|raw|prod|production|staging|dev|old|new))+$/,
-      "",
-    );
+/** Words that may follow a name and leave its meaning as it is. */
+const NEUTRAL = list("v b base hex value data str string plain raw prod production staging dev old new");
+/** After one of these last words the name is about a secret: where it is, what it is called, how it is handled. */
+const ABOUT = list(
+  "file files path dir url uri endpoint host name names id ids ref env var type kind length len size count limit " +
+    "field label header prefix suffix policy pattern regex ex exp format method mode alg algorithm version arn ttl " +
+    "expiry expires at time timeout sha digest checksum fingerprint thumbprint error message text hint prompt class " +
+    "provider sock user username email address alias command cmd chars alphabet accept pub",
+);
+/** A name that starts with one of these is a label, a switch or a page. */
+const ACTIONS = list("show hide forgot is has invalid wrong missing enter recv");
+/** The word before a last word that makes it an identifier, or something that is meant to be shown. */
+const PUBLIC = new Map([
+  [
+    "key",
+    list(
+      "cache idempotency partition sort row object host site dedupe foreign routing config socket project issue translation lookup",
+    ),
+  ],
+  ["token", list("page next continuation pagination sync cursor cancellation eos bos pad unk design")],
+  ["secret", list("existing pull tls")],
+  ["pass", list("fastcgi uwsgi grpc scgi render first second by multi single")],
+]);
+
+const PASSWORD_ENDINGS = list(
+  "password passwd passphrase passcode passwort secret secretkey psk mnemonic seedphrase recoveryphrase secretphrase masterauth sharedkey",
+);
+/** Run together with `pass` or `pw`, as in `storepass` and `rootpw`. */
+const OWNERS = ["", ...list("db user admin root require store key bind smtp ssh pg proxy")];
+const TOKEN_ENDINGS = list(
+  "token secretkeybase credential credentials creds authorization bearer snmpcommunity rocommunity rwcommunity",
+);
+const TOKEN_WORDS = list("auth jwt pin");
+/** Before `key`, these make it a credential. */
+const KEY_PURPOSES = list(
+  "api access private priv signing encryption master license licence account client app application auth admin " +
+    "service subscription consumer deploy hmac jwt session write ingest server unseal recovery",
+);
+const HINT_WORDS = list(
+  "pass pwd auth authentication credential salt pepper seed sig hmac cookie session sid otp totp license community webhook",
+);
+const HINT_ENDINGS = list("key token secret password passwd");
+/** These are secret although their last word says otherwise. */
+const HINT_NAMES = list("secretid sessionid sessid amzsignature googsignature");
+
+/** `dbPassword2`, `DB_PASSWORD` and `--db-password` all give `db` and `password`. */
+function wordsOf(name: string): string[] {
+  const words = name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? [];
+  while (NEUTRAL.includes(words.at(-1) ?? "")) words.pop();
+  return words;
 }
 
 export function kindOf(name: string): NameKind | null {
   if (name.length > 100 || !NAME_PART.test(name)) return null;
   const words = wordsOf(name);
-  if (words.endsWith("secret id")) return "hint";
-  if (ABOUT.test(words) || PUBLIC.test(words)) return null;
-  if (PASSWORD.test(words)) return "password";
-  if (TOKEN.test(words)) return "token";
-  return HINT.test(words) ? "hint" : null;
+  const [last = "", previous = ""] = words.toReversed();
+  const joined = words.join("");
+  const endsIn = (endings: string[], text = joined): boolean => endings.some((ending) => text.endsWith(ending));
+
+  if (endsIn(HINT_NAMES, last) || joined.endsWith("secretid") || (last === "signature" && endsIn(HINT_NAMES)))
+    return "hint";
+  if (ABOUT.includes(last) || ACTIONS.includes(words[0] ?? "") || PUBLIC.get(last)?.includes(previous)) return null;
+  if (last === "sid" && previous) return null;
+  if (joined.includes("key") && words.some((word) => word.startsWith("pub") && word !== "publish")) return null;
+  if (endsIn(PASSWORD_ENDINGS) || (/(?:pass|pwd?)$/.test(last) && OWNERS.includes(last.replace(/(?:pass|pwd?)$/, ""))))
+    return "password";
+  if (endsIn(TOKEN_ENDINGS) || TOKEN_WORDS.includes(last) || (last === "pat" && previous)) return "token";
+  if (joined.endsWith("key") && endsIn(KEY_PURPOSES, joined.slice(0, -3))) return "token";
+  const singular = words.map((word) => (word.endsWith("s") && word !== "pass" ? word.slice(0, -1) : word));
+  return singular.some((word) => HINT_WORDS.includes(word) || endsIn(HINT_ENDINGS, word)) ? "hint" : null;
 }
 
 /** The rule that a marker names for a value found by its name. */

@@ -1,13 +1,16 @@
 import { findAssignments, type Syntax } from "./assignments.js";
-import { type Command, commandsIn, findArguments } from "./commands.js";
-import { findEscaped, secretInside } from "./encodings.js";
-import { KeyBlocks } from "./key-blocks.js";
-import { Nesting } from "./nesting.js";
-import { findPatterns } from "./patterns.js";
-import { type Finder, mask, type Span, settle } from "./span.js";
+import { COMMAND_CUE, type Command, commandsIn, findArguments } from "./commands.js";
+import { ESCAPED, findEscaped, secretInside } from "./encodings.js";
+import { KEY_CUE, KeyBlocks } from "./key-blocks.js";
+import { NAME_PART } from "./names.js";
+import { NESTING_CUE, Nesting } from "./nesting.js";
+import { findPatterns, PATTERN_CUES } from "./patterns.js";
+import { anyOf, type Finder, mask, type Span, settle } from "./span.js";
 import { Tables } from "./tables.js";
-import { findTokens } from "./tokens.js";
+import { findTokens, oddRuns } from "./tokens.js";
 
+/** Most lines match none of the rules' cues, and cost this one test. */
+const CUE = anyOf([NAME_PART, KEY_CUE, NESTING_CUE, COMMAND_CUE, ESCAPED, ...PATTERN_CUES]);
 /** How many layers of escaping or encoding are looked through. */
 const DEEPEST = 3;
 /** A marker can change how the rest of its line reads, so a line is read again until nothing more is found. */
@@ -36,8 +39,9 @@ export class Scanner {
 
   /** Redacts the next line. `report` gets each secret, with the text in which it was found. */
   redact(raw: string, next: string, report?: (span: Span, text: string) => void): string {
+    if (this.isIdle() && !this.concerns(raw, next)) return raw;
     let line = raw;
-    const following = next && Scanner.awaitsNext(raw) ? next : "";
+    const following = Scanner.awaitsNext(raw) ? next : "";
     for (let reading = 0; reading < MOST_READINGS; reading++) {
       const spans = this.find(line, following);
       if (spans.length === 0) break;
@@ -52,6 +56,15 @@ export class Scanner {
     return line;
   }
 
+  private isIdle(): boolean {
+    return this.keys.idle && this.nesting.idle && this.tables.idle && this.continued.length === 0;
+  }
+
+  private concerns(line: string, next: string): boolean {
+    if (CUE.test(line.toLowerCase()) || this.syntax === "secret" || this.findOwn(line).length > 0) return true;
+    return line.endsWith("\\") || next.includes("END ") || oddRuns(line).length > 0;
+  }
+
   private find(line: string, next: string): Span[] {
     if (line.length < 4) return [];
     const own = this.findOwn(line);
@@ -60,7 +73,7 @@ export class Scanner {
     const spans = this.keys.find(line, next).concat(
       findTokens(line, (run) => secretInside(run, this.findInside)),
       own,
-      findPatterns(line),
+      findPatterns(line, line.toLowerCase()),
       findAssignments(line, this.syntax),
       findArguments(line, this.continued),
       this.nesting.find(line, next),

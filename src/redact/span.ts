@@ -34,6 +34,13 @@ export function matches(pattern: RegExp, line: string): RegExpExecArray[] {
   return found;
 }
 
+/** One test for whether any of the patterns matches. Their flags are dropped. */
+export function anyOf(patterns: RegExp[]): RegExp {
+  return new RegExp(
+    [...new Set(patterns.flatMap(({ source }) => (source.includes("(") ? source : source.split("|"))))].join("|"),
+  );
+}
+
 export function matchAt(sticky: RegExp, line: string, index: number): RegExpExecArray | null {
   sticky.lastIndex = index;
   return sticky.exec(line);

@@ -50,6 +50,10 @@ export class Tables {
   private header: Header | null = null;
   private inserting = false;
 
+  get idle(): boolean {
+    return this.header === null;
+  }
+
   find(line: string): Span[] {
     const insert = line.includes("INTO ") || line.includes("into ") ? insertOf(line) : null;
     const header = insert ?? this.header;

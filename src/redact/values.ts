@@ -14,15 +14,20 @@ const REFERENCE =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*\d?|\d)(?![\w!#%^&*$@+=])|\$[{(]|\{\{|^#\{|#\{\w+[}.]|<%|^\{[\w.[\]'"()!:]*\}|^%[\w(]+[%)]s?$|^%[-+#\d.]*[a-z]$|^@\w+@$|^__\w+__$|^\(\(|^\$env:|^(?:env|file|vault|ref\+\w+|op|arn|secretsmanager|ssm|keyring|classpath):|^ENC[[(]|^!\w+(?: |$)|^projects\//;
 const PLACEHOLDER =
   /^<[^<>]*>?$|<[a-z][\w -]*>|^\[[a-z _-]*\]$|\.\.\.|…|\*{3}|•|x{5}|X{5}|^x+$|(?:^|[\W_])(?:your|YOUR|Your)|[_ -](?:here|HERE)$|^(?:todo|TODO|tbd|TBD)/;
-const STOCK_PHRASE = /change[_ -]?(?:me|it|this)|replace[_ -]?(?:me|with|this)|placeholder|redacted|example|dummy/i;
+const STOCK_PHRASE =
+  /change[_ -]?(?:me|it|this)|replace[_ -]?(?:me|with|this)|placeholder|redacted|example|dummy|^generate|random[_ -]string/i;
 /** Keywords, types, and defaults so well known that a reviewer needs to see them. */
 const STOCK_WORD =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|empty|unset|required|optional|enabled|disabled|default|auto|always|never|string|str|text|number|boolean|bool|object|any|unknown|bytes|hidden|masked|filtered|include|omit|same-origin|inherit|read|write|basic|bearer|digest|oauth2?|ok|missing|invalid|expired|incorrect|not[ _-]?(?:set|needed|required|used)|pass|passwd|password|secret|token|api[_-]?key|key|test|testing|admin|root|user|guest|postgres|mysql|ollama|lm-studio|foo|bar|foobar)$/i;
-const LOCATION = /^(?:[a-z][\w+.-]*:\/\/|(?:~|\.{1,2})\/|[A-Za-z]:\\)|^[\w./@-]+\.(?:[a-z]{2,4}|p12|p8)(?::\d+)*$/;
+const LOCATION =
+  /^(?:[a-z][\w+.-]*:\/\/|(?:urn|magnet|data|sha\d+):|[\w.-]+:\d{2,5}$|[@\w/.-]+@\d+\.\d|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}$|(?:~|\.{1,2})\/|[A-Za-z]:\\)|^[\w./@-]+\.(?:[a-z]{2,4}|p12|p8)(?::\d+)*$/;
 const VERSION = /^[~^<>=v ]{0,3}\d+\.[\dx*]+(?:\.[\dx*]+)?(?:$|[-+, ])|^\d{4}-\d\d-\d\d(?:$|[T ])/;
+/** A regular expression, a validation rule, an e-mail address, or one character over and over. */
+const NOTATION =
+  /\[\^.{1,20}\][+*]|\[.{0,20}(?:a-z|A-Z|0-9)|\\[dsw][+*{]|^\^.*\$$|^[a-z]+\|[a-z]+[|:]|^[a-z\d.+-]+@[a-z-]+\.[a-z.]+$|^(.)\1+$/;
 /** Terms with digits that are no passwords. */
 const TERM =
-  /sha-?\d+|md5|base-?\d\d|utf-?\d+|argon2|pbkdf2|oauth-?2|aes-?\d+|[hre]s\d{3}|u?int\d+|[ex]d?25519|x509|pkcs#?\d+|i18n|\d+-?(?:bit|byte|char|digit)|(?<![a-z])v\d+(?![a-z])|k8s/gi;
+  /sha-?\d+|md5|base-?\d\d|utf-?\d+|argon2|pbkdf2|oauth-?2|aes-?\d+|[hre]s\d{3}|u?int\d+|[ex]d?25519|x509|pkcs#?\d+|i18n|(?:cwe|cve|rfc|iso)[-\d]+|ecdsa-?p\d+|rsa-?\d+|\d+-?(?:bit|byte|char|digit)|(?<![a-z])v\d+(?![a-z])|k8s/gi;
 const SECRET_WORD = /pass|pwd|secret|token|key|auth|credential/i;
 const SENTENCE =
   /^\P{Ll}|[.:?!,]$|(?:^| )(?:the|an?|is|are|be|to|of|for|not|no|must|and|or|in|with|has|was|can't)(?: |$)/u;
@@ -35,6 +40,7 @@ export function isStandIn(value: string): boolean {
 }
 
 function isScrambled(value: string): boolean {
+  if (value.length >= 40 && oddness(value) > 0.8) return true;
   return oddness(value) > 0.6 && !/[{}]|\.\.\.|…|\*{3}|x{5}|^\$\(/i.test(value);
 }
 
@@ -44,7 +50,14 @@ export function isLocation(value: string): boolean {
 
 /** Letters with digits or symbols among them, as people make passwords. */
 function isMixed(value: string): boolean {
-  return /\p{L}/u.test(value) && /\d|.[!#$%^&*@+?~]/.test(value.replace(TERM, ""));
+  return (
+    /\p{L}/u.test(value) && /\d|.[!#$%^&*@+~]./.test(value.replace(TERM, "").replace(/^[A-Z].*[a-z][A-Z].*!$/, "1"))
+  );
+}
+
+/** Drawn from all printable characters, the space among them. */
+function isSalt(value: string): boolean {
+  return value.length >= 32 && value.split(" ").length <= value.length / 10 && oddness(value) > 0.75;
 }
 
 function isPhrase(value: string): boolean {
@@ -55,14 +68,19 @@ export function isSecretValue(value: string, kind: NameKind, footing: Footing): 
   if (value.length < (kind === "hint" ? 16 : 4) || isStandIn(value) || isLocation(value) || VERSION.test(value)) {
     return false;
   }
-  if (/\s/.test(value)) return kind === "password" && footing !== "loose" && isPhrase(value);
-  if (/^\^|\[[\w^]-\w|\\[dswb][+*{]|^[\w.+-]+@[\w-]+\.[a-z.]+$/.test(value) && oddness(value) < 0.7) return false;
-  if (kind === "hint") return looksRandom(value) && !/^(?:[A-Za-z][a-z]{3,}[-_:./]){1,9}[\da-f-]+$/.test(value);
+  if (NOTATION.test(value)) return false;
+  if (/\s/.test(value)) return isSalt(value) || (kind === "password" && footing !== "loose" && isPhrase(value));
+  if (kind === "hint")
+    return (
+      (looksRandom(value) || (footing === "setting" && /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[^-_./:]+$/.test(value))) &&
+      !/^(?:[A-Za-z][a-z]{3,}[-_:./]){1,9}[\da-f-]+$/.test(value)
+    );
   if (/^\d+$/.test(value)) return footing !== "loose" && value.length >= (kind === "password" ? 6 : 12);
   if (!/[a-z\d].*[a-z\d]/i.test(value)) return false;
-  if (looksRandom(value) && (value.length >= 12 || kind === "password")) return true;
+  if (looksRandom(value.replace(TERM, "")) && (value.length >= 12 || kind === "password")) return true;
+
   if (isMixed(value)) return value.length >= (kind === "password" ? 6 : 8) && !isConstantName(value, footing);
-  if (footing === "loose" || /^[A-Z]+(?:_[A-Z]+)+$/.test(value) || /[^\w.-]/.test(value)) return false;
+  if (footing === "loose" || /^[A-Z]+(?:_[A-Z]+)+$/.test(value) || !/^[\p{L}\w.-]+[!#$*]*$/u.test(value)) return false;
   if (footing === "setting") return kind === "password" || value.length >= 12;
   return kind === "password" && value.length >= 6 && !SECRET_WORD.test(value) && !value.includes(".");
 }
@@ -77,7 +95,7 @@ function isConstantName(value: string, footing: Footing): boolean {
 
 /** Unquoted text that reads as code: a call, an index, a member, an operation or a number with a unit. */
 export function isExpression(value: string): boolean {
-  if (isHex(value)) return false;
+  if (isHex(value) || (/^[\w.]+$/.test(value) && /(?:\d[a-z].*){2}/i.test(value) && looksRandom(value))) return false;
   if (/^[([{<`/|\\]|^-?[\d._]+[a-z%]{0,3}$/i.test(value))
     return value.length < 16 || oddness(value) < 0.6 || /[(),]/.test(value);
   const head = /^[!&*@$:+~-]{0,2}([a-z_][\w$]*)(?:!?[([<{]|[!?]?\.[a-z_#*]|::|->)/i.exec(value)?.[1];

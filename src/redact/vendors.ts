@@ -10,6 +10,7 @@ const PREFIXES: Record<string, string> = {
   alibaba: "LTAI",
   anthropic: "sk-ant-",
   "api-key": "sk- sk_",
+
   atlassian: "ATATT ATCTT ATBB",
   aws: "AKIA ASIA ABIA ACCA ABSK bedrock-api-key-",
   brevo: "xkeysib- xsmtpsib-",
@@ -29,11 +30,13 @@ const PREFIXES: Record<string, string> = {
   easypost: "EZAK EZTK",
   facebook: "EAA",
   figma: "figd_",
+  firecrawl: "fc-",
+  fireworks: "fw_",
   flutterwave: "FLWSECK",
   fly: "fo1_ fm1r_ fm1a_ fm2_",
   github: "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_",
   gitlab: "glpat- gldt- glrt- glptt- glcbt- glft- glimt- gloas- glsoat- glagent- glffct- GR1348941",
-  google: "AIza AQ.Ab GOCSPX- ya29. 1//0",
+  google: "AIza AQ.Ab GOCSPX- ya29. 1//0 APA91b",
   grafana: "glsa_ glc_ eyJrIjoi",
   groq: "gsk_",
   heroku: "HRKU-",
@@ -64,6 +67,7 @@ const PREFIXES: Record<string, string> = {
   readme: "rdme_",
   render: "rnd_",
   replicate: "r8_",
+  resend: "re_",
   rubygems: "rubygems_",
   sendgrid: "SG.",
   sentry: "sntrys_ sntryu_",
@@ -83,9 +87,10 @@ const PREFIXES: Record<string, string> = {
 };
 
 /** Prefixes that names and other data have too. A token with one of these is taken out, but never blocks. */
-const AMBIGUOUS = new Set("sk- sk_ key- sl. EAA A3- v1.0- oy2 secret_ 1//0 rnd_".split(" "));
+const AMBIGUOUS = new Set("sk- sk_ key- sl. EAA A3- v1.0- oy2 secret_ 1//0 rnd_ re_ fw_ fc- APA91b".split(" "));
 /** Prefixes that nothing else has, so even a body of plain words is taken out. */
-const UNMISTAKABLE = /^(?:sk-(?:ant|proj|or)-|gh[pousr]_|github_pat_|glpat-|xox.-|[sr]k_(?:live|test)_|AKIA|AIza)/;
+export const UNMISTAKABLE =
+  /\b(?:sk-(?:ant|proj|or)-|gh[pousr]_|github_pat_|glpat-|xox.-|[sr]k_(?:live|test)_|AKIA|AIza)/;
 
 const SHORTEST_BODY = 16;
 
@@ -129,7 +134,9 @@ export function findVendorTokens(line: string): Span[] {
 
 function fits(prefix: string, body: string): boolean {
   if (/^A[A-Z]{2}A$/.test(prefix)) return /^[A-Z\d]{16}(?![A-Za-z\d])/.test(body);
-  if (prefix === "key-" || prefix === "dapi") return /^[\da-z]{32}(?![\da-z])/.test(body);
+  if (prefix === "re_") return /^[A-Za-z\d]{8}_/.test(body);
+  if (prefix === "key-" || prefix === "fc-" || prefix === "dapi") return /^[\da-z]{32}(?![\da-z])/.test(body);
   if (prefix === "EAA" || prefix === "sl.") return /^[\w.-]{56}/.test(body);
-  return true;
+  // Other names with the prefix, such as `npm_config_x86_64_gnu`, are made of short parts.
+  return UNMISTAKABLE.test(prefix) || prefix === "A3-" || /[A-Za-z\d]{10}|[a-z][A-Z]\w*\d/.test(body);
 }
