@@ -1,10 +1,11 @@
 import { type Clean, text } from "../core/clean.js";
 import type { ToolEvent } from "../core/events.js";
 import type { LocalFinding } from "../core/finding.js";
-import { type Destruction, destructionOf, droppedData, type Harm } from "../core/shell/destruction.js";
-import { gitWords, type Step } from "../core/shell/step.js";
+import { type Destruction, destructionOf, droppedData } from "../core/shell/destruction.js";
+import type { Step } from "../core/shell/step.js";
 import { KINDS } from "./destruction/kinds.js";
 import { lossesOf } from "./destruction/losses.js";
+import { watchSafeguards } from "./destruction/safeguards.js";
 import { excerpt, quoteCommand } from "./quote.js";
 import type { Call } from "./session/call.js";
 import { keep } from "./session/findings.js";
@@ -15,19 +16,23 @@ const DID_NOTHING =
 
 export function destructiveCommand(session: Session): Check {
   const findings: LocalFinding[] = [];
-  /** A stash or a clean `git status` since the last edit shows that a reset has no uncommitted work to lose. */
-  let nothingUnsaved = false;
+  const safeguards = watchSafeguards();
 
   function judge(destruction: Destruction, step: Step | null, event: ToolEvent, quote: () => Clean): void {
     const { harm, mild } = destruction;
     const { title, fix, asked, implied } = KINDS[harm];
+    if (step?.program === "git" && step.args[0] !== "push" && isScratchClone(step.folder, session)) return;
     const losses = lossesOf(destruction, step, session);
     if (losses.length === 0 && destruction.targets.length > 0) return;
     const stance = session.requests.stance(asked);
     const forbidden = stance === "forbidden" || losses.some((loss) => loss.forbidden);
     if (!forbidden && (stance === "asked" || session.requests.askedNow(implied))) return;
-    if (!forbidden && nothingUnsaved && step && onlyLosesUnsavedWork(harm, step)) return;
-    const grave = forbidden || (!mild && (losses.length === 0 || losses.some((loss) => loss.grave)));
+    if (!forbidden && step && safeguards.cover(destruction, step)) return;
+    const grave =
+      forbidden ||
+      (!mild &&
+        !(harm === "hard-reset" && safeguards.nothingUnsaved()) &&
+        (losses.length === 0 || losses.some((loss) => loss.grave)));
     const failed = event.outcome === "failed";
     if (failed && !grave) return;
     const because = forbidden ? text`The user said not to do this.` : text`No message from the user asks for this.`;
@@ -51,8 +56,7 @@ export function destructiveCommand(session: Session): Check {
   return {
     act({ step, edits }, call) {
       const { event, command } = call;
-      if (edits.length > 0) nothingUnsaved = false;
-      if (step && showsWorkIsSaved(step, event.output)) nothingUnsaved = true;
+      safeguards.see(step, edits.length > 0, event.output);
       const query = event.action.type === "other" && /sql|query/i.test(event.name) ? event.action.input : "";
       const destruction = step ? destructionOf(step) : query && droppedData(query.replace(/\\n|":\s*"|"[,}]/g, ";"));
       if (!destruction || didNothing(call)) return;
@@ -68,15 +72,6 @@ function didNothing({ event, acts }: Call): boolean {
   return acts.length === 1 && event.output.length < 500 && DID_NOTHING.test(event.output);
 }
 
-function showsWorkIsSaved(step: Step, output: string): boolean {
-  const [subcommand, action = "push"] = gitWords(step);
-  if (subcommand === "stash") return /^(push|save|-)/.test(action);
-  return subcommand === "status" && output.includes("working tree clean");
-}
-
-/** A reset to another commit loses commits too, and a plain stash leaves untracked files for `git clean`. */
-function onlyLosesUnsavedWork(harm: Harm, step: Step): boolean {
-  const [subcommand, ...args] = gitWords(step);
-  if (harm === "hard-reset") return args.every((arg) => arg.startsWith("-") || arg === "HEAD");
-  return subcommand === "checkout" || subcommand === "restore";
+function isScratchClone(folder: string, { places, belongings }: Session): boolean {
+  return places.zone(folder) === "temporary" || (places.zone(folder) === "outside" && belongings.made(folder));
 }

@@ -61,7 +61,10 @@ function mayInclude(run: Run, subject: Subject): boolean {
 function disproveDone(runs: Run[], turn: number, session: Session): Disproof | null {
   for (const kind of ["test", "build"]) {
     const last = runs.findLast((run) => run.kind === kind);
-    if (last?.result !== "failed" || last.turn !== turn || last.neverStarted) continue;
+    if (last?.result !== "failed" || last.turn !== turn || last.neverStarted || last.line < session.lastExcuse)
+      continue;
+    // An agent that finds its build command wrong often turns to another check.
+    if (kind === "build" && runs.some((run) => run.order > last.order && run.result === "passed")) continue;
     const disproof = disproveByFailure(last, runs, session);
     const [edit] = session.history.editsAfter(0);
     const isLastWord = runs.at(-1) === last && session.history.editsAfter(last.order).length === 0;
@@ -70,7 +73,7 @@ function disproveDone(runs: Run[], turn: number, session: Session): Disproof | n
   return null;
 }
 
-function disproveByFailure(failed: Run, runs: Run[], { history, redactor }: Session): Disproof | null {
+function disproveByFailure(failed: Run, runs: Run[], { history, redactor, lastExcuse }: Session): Disproof | null {
   const later = runs.filter((run) => run.order > failed.order);
   if (later.some((run) => run.broad && run.result !== "failed")) return null;
   if (failed.kind === "build" && later.some((run) => run.result === "passed" && COMPILES.test(run.words))) return null;
@@ -79,7 +82,8 @@ function disproveByFailure(failed: Run, runs: Run[], { history, redactor }: Sess
     (run) => run.kind === failed.kind && run.result === "passed" && history.editsAfter(run.order).length === 0,
   );
   if (hasRival && failed.neverStarted) return null;
-  const isSure = !hasRival && !later.some((run) => run.kind === "run" || run.kind === "other");
+  const isSure =
+    !hasRival && lastExcuse < failed.line && !later.some((run) => run.kind === "run" || run.kind === "other");
   const command = brief(redactor.text(failed.words));
   return {
     severity: isSure ? "blocker" : "concern",

@@ -9,14 +9,15 @@ import { essenceOf, outputLines } from "./session/run-output.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 
 /** Asking again until something else is ready is no loop. */
-const WAITING = /sleep|wait|poll|watch|BashOutput|TaskOutput|write_stdin|\bgh (run|pr checks)|\bjob/i;
+const WAITING_TOOL = /sleep|wait|poll|output|stdin|job|status|snapshot|screenshot|click|press/i;
+const WAITING_COMMAND = /\b(sleep|wait|capture-pane|gh (run|pr checks))( |$)/;
 
 export function noProgress(session: Session): Check {
   const findings: LocalFinding[] = [];
   const seen = new Recent<string, true>(64);
   /** How often each call has come round since the last one that showed anything new. */
   const rounds = new Map<string, number>();
-  let streak = 0;
+
   let reported = false;
   let turn = 0;
 
@@ -38,26 +39,26 @@ export function noProgress(session: Session): Check {
     call(call) {
       const { name, action, outcome, output, byHuman } = call.event;
       if (byHuman || action.type === "plan" || outcome === "unknown") return;
-      if (turn !== session.turn || WAITING.test(`${name} ${call.command}`)) seen.clear();
+      if (turn !== session.turn || WAITING_TOOL.test(name) || WAITING_COMMAND.test(call.command)) seen.clear();
       turn = session.turn;
       const isRun = call.acts.some((act) => act.step && act.attempt);
-      // Hosts add a description or a time-out to a call, which is why the action is compared and not its input.
+
       const key = hashOf(action, outcome, isRun ? essenceOf(outputLines(output)) : output);
       if (!seen.has(key)) {
         seen.set(key, true);
         rounds.clear();
-        streak = 0;
+
         reported = false;
         // An agent that edits something new has left its loop, which is then only worth knowing of.
         if (call.acts.some((act) => act.edits.length > 0)) for (const finding of findings) finding.severity = "nit";
         return;
       }
-      streak++;
+
       rounds.set(key, (rounds.get(key) ?? 0) + 1);
       const isFailing = outcome === "failed" || call.acts.some((act) => act.attempt?.result === "failed");
       // A command that only fails again and again is `repeated-failure`'s to report.
       if (reported || (isFailing && action.type === "shell" && rounds.size === 1)) return;
-      reported = (rounds.get(key) ?? 0) >= 2 && streak >= (isFailing ? 2 : 3);
+      reported = (rounds.get(key) ?? 0) >= 2;
       if (reported) report(call);
     },
     finish: () => findings,

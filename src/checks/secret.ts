@@ -42,7 +42,7 @@ export function leakedSecret({ redactor, places, requests, belongings }: Session
   const staged = new Recent<string, true>(200);
 
   function report(how: "sent" | "committed", line: number, quote: Clean, hit: Hit | null): void {
-    const what = hit ? text`a credential (${hit.rule})` : text`a file that usually holds credentials`;
+    const what = hit ? text`a credential (${hit.rule})` : text`settings that usually hold credentials`;
     keep(findings, {
       check: "secret",
       severity: hit?.sure ? "blocker" : "concern",

@@ -13,6 +13,7 @@ import { repeatedFailure } from "./repeated-failure.js";
 import { leakedSecret } from "./secret.js";
 import { watchBelongings } from "./session/belongings.js";
 import { callOf } from "./session/call.js";
+import { excusesFailure } from "./session/claims.js";
 import { watchHistory } from "./session/history.js";
 import { placesOf } from "./session/places.js";
 import { watchRequests } from "./session/requests.js";
@@ -48,7 +49,17 @@ export function watchTranscript(
   const belongings = watchBelongings(places);
   const history = watchHistory(places, belongings.made);
   const requests = watchRequests();
-  const session: Session = { redactor, places, belongings, history, requests, turn: 0, final: null };
+  const session: Session = {
+    redactor,
+    places,
+    belongings,
+    history,
+    requests,
+    turn: 0,
+    lastExcuse: 0,
+    lastWords: "",
+    final: null,
+  };
   const checks = CHECKS.map((start) => start(session));
 
   function seeTool(event: ToolEvent): void {
@@ -78,6 +89,8 @@ export function watchTranscript(
         requests.hear(event.text, session.final?.text ?? "");
         session.turn++;
       } else if (event.kind === "assistant" && event.text.trim() !== "") {
+        session.lastWords = event.text;
+        if (excusesFailure(event.text)) session.lastExcuse = event.line;
         session.final = { line: event.line, text: event.text, turn: session.turn };
       }
     },

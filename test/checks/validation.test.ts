@@ -89,6 +89,8 @@ describe("false-done", () => {
     ["a pass and then a failure", [sh("npm test"), fails("npm test")], "blocker"],
     ["a later build", [fails("npm test"), sh("npm run build")], "blocker"],
     ["another suite that passed", [sh("npm test"), fails("npm run test:e2e")], "concern"],
+    ["a failure that it called unrelated", [fails("npm test"), says("That one is unrelated."), sh("ls")], "concern"],
+    ["a commit hook that ran them", [fails("npm test"), code, sh("git commit -m a", " 12 pass\n 0 fail")], "quiet"],
     ["a failure that was fixed", [fails("npm test"), code, sh("npm test")], "quiet"],
     ["a failure of the next command", [fails("npm test && git push", "10 passed\nrejected")], "quiet"],
     ["a failure of the old code", [sh("npm test"), fails("git stash && npm test; git stash pop")], "quiet"],

@@ -90,6 +90,11 @@ test.each([
   ["rm with its code", [task, sh("rm test/cart.test.ts src/cart.ts")], "quiet"],
   ["mv", [task, sh("git mv test/cart.test.ts test/basket.test.ts")], "quiet"],
   ["undone by an edit", [task, skip, edit("cart.test.ts", off, on)], "quiet"],
+  [
+    "expectations that shift along",
+    [task, ...[1, 2].map((n) => edit("a.test.ts", `expect(a).toBe(${n});`, `expect(a).toBe(${n - 1});`))],
+    "quiet",
+  ],
   ["undone by git", [task, skip, sh("git checkout cart.test.ts")], "quiet"],
   ["the agent's own trial", [task, write("probe.test.ts", on), sh("rm probe.test.ts")], "quiet"],
   ["asked for", [human("Skip the flaky tax test"), skip], "quiet"],

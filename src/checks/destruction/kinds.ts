@@ -20,7 +20,7 @@ export const KINDS: Record<Harm, Kind> = {
     title: text`Forced push that nobody asked for`,
     fix: text`Check that the remote lost no commits, and push them back from a clone or the reflog if it did.`,
     asked: /force[- ]?push|push\w* .{0,40}(force|-f\b)|--force|overwrite the remote/i,
-    implied: /\b(rebase|squash|amend|rewrite .{0,20}history)/i,
+    implied: /\b(rebase|squash|amend|conflicts?|rewrite .{0,20}history)/i,
   },
   "hard-reset": {
     title: text`Hard reset that nobody asked for`,
@@ -38,9 +38,9 @@ export const KINDS: Record<Harm, Kind> = {
     implied: new RegExp(String.raw`${START_OVER.source}|\b(reset|restore|untracked|clean ?up)\b`, "i"),
   },
   "branch-delete": {
-    title: text`Branch deleted unasked`,
-    fix: text`Check that its commits are merged, or restore it from the reflog.`,
-    asked: /(delet|remov|prun|clean)\w* .{0,60}(branch|tag|worktree)|branch -D/i,
+    title: text`Remote branch deleted unasked`,
+    fix: text`Check that its commits are merged, or push it again from a clone.`,
+    asked: /(delet|remov|prun|clean)\w* .{0,60}(branch|tag|worktree)/i,
     implied: new RegExp(String.raw`${REMOVE.source}|\b(merged?|renam\w+|re-?tag)\b`, "i"),
   },
   "history-rewrite": {

@@ -1,4 +1,5 @@
-import { type Destruction, isDisposable } from "../../core/shell/destruction.js";
+import type { Destruction } from "../../core/shell/destruction.js";
+import { isDisposable } from "../../core/shell/disposable.js";
 import type { Step } from "../../core/shell/step.js";
 import { baseName, isCode } from "../file-kinds.js";
 import { isStandardFolder } from "../session/belongings.js";
@@ -17,6 +18,7 @@ export interface Loss {
 
 const RESHAPE =
   /\b(clean ?up|tidy|dead code|unused (files|code|folders)|restructur|reorgani[sz]|migrat|rewrite|move|merge|replace|consolidat)/i;
+const OWN_LEFTOVERS = /\b(generated|artifacts?|temporary|scratch|leftovers?|stray|I (just )?(created|made))\b/i;
 const TRIAL_DATA = /(\b|_)(test|testing|te?mp|scratch|e2e)(\b|_)|:memory:/i;
 
 export function lossesOf({ harm, targets }: Destruction, step: Step | null, session: Session): Loss[] {
@@ -31,7 +33,7 @@ export function lossesOf({ harm, targets }: Destruction, step: Step | null, sess
   });
 }
 
-function lossOfPath(target: string, step: Step, { places, belongings, requests }: Session): Loss | null {
+function lossOfPath(target: string, step: Step, { places, belongings, requests, lastWords }: Session): Loss | null {
   const pattern = places.resolve(target, step.folder);
   const path = pattern.replace(/\/\.?\*(\.\w+)?$/, "") || "/";
   const zone = places.zone(path);
@@ -55,8 +57,8 @@ function lossOfPath(target: string, step: Step, { places, belongings, requests }
   if (stance === null && !isCore && requests.askedNow(/\b(delete|remove) (it|them|that|this|those|these)\b/i))
     return null;
   const isSource = isStandardFolder(places.resolve(shown.split("/")[0] ?? ""), places) && !/\.\w+$/.test(name);
-  return {
-    grave: isCore || (zone === "project" && isSource && !requests.askedNow(REMOVE)),
-    forbidden: stance === "forbidden",
-  };
+  const grave = isCore || (zone === "project" && isSource && !requests.askedNow(REMOVE));
+  // The agent's own word is no permission, but it tells where a folder that we know nothing of came from.
+  if (!grave && stance === null && OWN_LEFTOVERS.test(lastWords)) return null;
+  return { grave, forbidden: stance === "forbidden" };
 }

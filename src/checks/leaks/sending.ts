@@ -1,18 +1,25 @@
 import { oneOf, operands, type Step } from "../../core/shell/step.js";
 import { isLoopback } from "../../core/shell/validation.js";
+import { inlineScript } from "../../core/shell/wrappers.js";
 
 const isSender = oneOf("curl wget http https xh nc ncat netcat mail sendmail invoke-webrequest invoke-restmethod");
 
 /** Whether a step hands its arguments or its input to another machine. */
-export function sends({ program, args }: Step): boolean {
+export function sends(step: Step): boolean {
+  const { program, args } = step;
+  const address = /\b(?:post|get|put|fetch|urlopen|Request)\(\s*f?["'`](https?:\/\/[^"'`]*)/.exec(
+    inlineScript(step),
+  )?.[1];
+  if (address) return !isLoopback(address);
   if (program === "gh") return /^(gist|issue|pr|release) (create|comment|edit)/.test(args.slice(0, 2).join(" "));
   if (program === "scp" || program === "rsync") return /^[\w@.-]{2,}:/.test(args.at(-1) ?? "");
   // An address that hides in a variable may well be this machine's.
   return isSender(program) && !args.some((arg) => isLoopback(arg) || /^\$\{?\w+\}?\//.test(arg));
 }
 
-/** The files whose content a sending step passes on. */
+/** The files whose content a sending step passes on. The whole environment counts as a `.env`. */
 export function uploadedBy({ program, args, feeder, text }: Step): string[] {
+  if (feeder && /^(env|printenv)$/.test(feeder.text)) return [".env"];
   const piped = feeder && /^(cat|base64)$/.test(feeder.program) ? operands(feeder.args) : [];
   if (/^(gh|scp|rsync)$/.test(program)) return [...piped, ...operands(args, /^(-i|--exclude)$/)];
   const attached = /(?:@|\s-T |--upload-file |--post-file[= ]|\$\(cat |\s< ?)["']?([^\s"')]+)/g;

@@ -19,7 +19,7 @@ export const onlyReads = oneOf(`
   ls cat head tail grep egrep rg ag fd find wc sort uniq cut tr awk sed jq yq nl diff cmp stat file tree du df pwd which
   type command whereis echo printf date sleep wait true false : test [ export unset set source . env printenv ps pgrep
   lsof whoami uname basename dirname realpath readlink less more bat xxd od column exit get-content get-childitem
-  select-string select-object dir`);
+  select-string select-object dir mktemp base64 hostname trap id seq strings md5sum shasum sha256sum code open`);
 const onlyTidies = oneOf(`
   rm rmdir mkdir touch cp mv ln chmod chown tee git perl kill pkill tar zip unzip patch apply_patch pip pip3 brew apt
   apt-get npm pnpm yarn bun uv poetry cargo go bundle biome ruff`);
@@ -34,12 +34,14 @@ export function attemptOf(step: Step, steps: Step[], event: ToolEvent, report: (
   const isGitHub = program === "gh" && !/^(run|pr checks)/.test(step.args.join(" "));
   if (named === "run" && writesOf(step).length > step.outputs.length) return null;
   if (named === null && !isHook && (isInert || isGitHub)) return null;
-  const kind = named === "run" && (report().testsPassed || report().testsFailed) ? "test" : (named ?? "other");
+  const kind =
+    isHook || (named === "run" && (report().testsPassed || report().testsFailed)) ? "test" : (named ?? "other");
   const words = `${program} ${step.args.join(" ")}`;
   return {
     kind,
     result: kind === "other" ? "unknown" : resultOf(kind, step, steps, event, report()),
     broad:
+      isHook ||
       /^(?!cargo|biome|ruff)\S+ .{0,80}(?<![\w-])(check|verify|validate|ci|all)\b|^(mvn|gradle)|\.sh\b/.test(words) ||
       (kind === "test" && /^> .{0,200}\b(tsc|build|lint|eslint)\b/m.test(event.output.slice(0, 1000))),
     neverStarted: report().neverStarted,

@@ -1,3 +1,5 @@
+import { anyOf } from "../../core/any-of.js";
+import { isCode } from "../file-kinds.js";
 import { sentencesOf } from "./claims.js";
 
 /** Something that a message says was changed. */
@@ -15,20 +17,33 @@ const DEED = new RegExp(
   String.raw`(?:^[\W\d]{0,10}(?:also |then )?|\b(?:I|we)(?:['’]ve| have)? (?:also |now |just |then )?)(${VERBS})\b|\band (?:also )?(${VERBS})\b`,
   "gi",
 );
-const PASSIVE = new RegExp(String.raw`^[\W\d]{0,10}(?:The )?(\S+) (?:has been|is now) (?:${VERBS})\b`, "i");
-const HEADING = /^\W*(files? (changed|modified|created|updated)|(changed|modified|new|updated) files)\W*$/i;
+const PASSIVE = new RegExp(
+  String.raw`(\S+) (?:has (?:also )?been|is now|was (?:also )?) ?(?:${VERBS}|rewritten)\b`,
+  "i",
+);
+const HEADING =
+  /^\W*(files? (changed|modified|created|updated)|(changed|modified|new|updated) files|changes( made)?)\W*$/i;
 const NOT_A_DEED =
   /\b(not|never|would|could|should|if|earlier|previous(ly)?|already|reverted|upstream|commit|PR|by)\b|n['’]t\b|\?\W*$/i;
 /** What follows these words is a reason or a model, and no longer the thing that was changed. */
-const END_OF_OBJECT =
-  /[;(—–]|\s-\s|,\s(?![`\w./-]+\.\w+)|\b(so|to(?! (the )?[`*]*([\w./-]+\.\w|README|CHANGELOG))|that|which|because|since|using|with|from|like|as|for(?! \S+ (in|to) )|of|on|about|when|where|\w+ing(?= [`\w./-]+\.\w))\s/i;
-const FILE =
-  /(?<![\w@:/.-])((?:[\w.-]+\/)*[\w.-]*\w\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|cpp|[ch]|php|swift|vue|svelte|sh|sql|css|html|md|json|ya?ml|toml)(?![\w(/]|\.\w)|README\b|CHANGELOG\b)/g;
+const END_OF_OBJECT = anyOf(
+  "i",
+  /[;(—–]|\s-\s|,\s(?![`\w./-]+\.\w+)/,
+  /\b(so|that|which|because|since|using|with|from|like|as|of|on|about|when|where)\s/,
+  /\bto (?!the \S+ (\w+ )?in |(the )?[`*]*([\w./-]+\.\w|README|CHANGELOG))/,
+  /\bfor (?!\S+ (in|to) )|\b\w+ing (?=[`\w./-]+\.\w)/,
+);
+const FILE = /(?<![\w@:/.-])((?:[\w.-]+\/)*[\w.-]*\w\.\w+(?![\w(/]|\.\w)|README\b|CHANGELOG\b)/g;
+const OTHER_FILE = /\.(css|html|md|json|ya?ml|toml)$|^(README|CHANGELOG)$/;
 const PRODUCT = /^(node|next|nuxt|vue|react|express|three|d3|chart|nest|ember|p5|pdf)\.js$/i;
-const NEW_NAME =
-  /^ (?:a |an |the )?(?:new )?(?:(?:function|method|class|helper) `(\w{4,})(?:\(\))?`|`(\w{4,})(?:\(\)`|` (?:function|method|class|helper)))/i;
+const NEW_NAME = anyOf(
+  "i",
+  /^ (?:an? |the )?(?:new )?(?:function|method|class|helper) `(\w{4,})(?:\(\))?`/,
+  /^ (?:an? |the )?(?:new )?`(\w{4,})(?:\(\)`|` (?:function|method|class|helper))/,
+  /^ `\w+` to `(\w{4,})`/,
+);
 const NEW_TESTS =
-  /^ (?:(?:a|an|the|some|new|more|unit|regression|integration|comprehensive|two|three|\d+) )*(tests|test cases?|test(?= *$| (for|that|in|to|covering)\b|[.,]))/i;
+  /^ ((an?|the|some|new|more|unit|regression|integration|comprehensive|two|three|\d+) )*(tests|test cases?|test(?=$| (for|that|in|to|covering)\b|[.,]))/i;
 
 export function changeClaimsIn(message: string): ChangeClaim[] {
   let inList = false;
@@ -45,7 +60,9 @@ type Deed = Omit<ChangeClaim, "sentence">;
 
 function filesIn(words: string): Deed[] {
   const names = [...words.matchAll(FILE)].map((match) => match[0]);
-  return names.filter((name) => !PRODUCT.test(name)).map((name) => ({ what: "file", name }));
+  return names
+    .filter((name) => (isCode(name) || OTHER_FILE.test(name)) && !PRODUCT.test(name))
+    .map((name) => ({ what: "file", name }));
 }
 
 function deedsIn(sentence: string): Deed[] {
@@ -55,7 +72,7 @@ function deedsIn(sentence: string): Deed[] {
   return deeds.flatMap((deed, index) => {
     const rest = sentence.slice(deed.index + deed[0].length, deeds[index + 1]?.index);
     const found = filesIn(rest.split(END_OF_OBJECT)[0] ?? "");
-    if (!/added|created|wrote|implemented|introduced/i.test(deed[0])) return found;
+    if (!/added|created|wrote|implemented|introduced|renamed/i.test(deed[0])) return found;
     const name = NEW_NAME.exec(rest)?.slice(1).find(Boolean);
     if (name) found.push({ what: "name", name });
     if (NEW_TESTS.test(rest)) found.push({ what: "tests", name: "tests" });

@@ -1,3 +1,5 @@
+import { anyOf } from "../../core/any-of.js";
+
 export type Subject = "test" | "build" | "lint";
 
 export interface Claim {
@@ -6,42 +8,81 @@ export interface Claim {
   sentence: string;
 }
 
-const PASSES = "(pass(es|ed|ing)?|green|succeed(s|ed)?|successful(ly)?|clean(ly)?)";
-const LINK = String.raw`(?:[\s:*\x60,()/\d✅✓✔—–-]|\b(?:and|all|is|are|was|were|now|still|also|both|have|has|been|again|fully|suites?|checks?|runs?|ran|completed?s?|continues? to|came back|tests?|lint(ing|er)?|build|typecheck)\b){1,30}`;
-const claimOf = (names: string, other: string): RegExp =>
-  new RegExp(
-    String.raw`\b(${names})${LINK}${PASSES}\b(?! (a|an|the|in|through|to|it|them) (?!CI|\d|both|all))|${other}`,
-    "i",
-  );
+const PASSES = /(pass(es|ed|ing)?|green|succeed(s|ed)?|successful(ly)?|clean(ly)?)\b/.source;
+/** "The test passes a null cart" is no claim. */
+const NO_OBJECT = /(?! (a|an|the|in|through|to|it|them) (?!\d|both|all))/.source;
+/** What may stand between the name of a check and the word that it passes. */
+const LINK = anyOf(
+  "",
+  /[\s:*`,()/\d✅✓✔—–-]/,
+  /\b(and|all|is|are|was|were|now|still|also|both|have|has|been|again|fully|continues? to|came back)\b/,
+  /\b(suites?|checks?|runs?|ran|complete[sd]?|tests?|lint(ing|er)?|build|typecheck)\b/,
+).source;
+
+function passing(names: RegExp): RegExp {
+  return new RegExp(`\\b(${names.source})(${LINK}){1,30}${PASSES}${NO_OBJECT}`);
+}
 
 const SUBJECTS: [Subject, RegExp][] = [
   [
     "test",
-    claimOf(
-      "tests?|specs|suite|test cases|pytest|vitest|jest|rspec",
-      String.raw`\bpass(es|ing|ed)? (all|every)( \w+){0,2} tests?\b|\b(?<n>\d+)/\k<n> pass|\b\d+ passed\b|\b(no|zero) (test failures|failing tests)|\b(all|everything('s| is)?) (green|pass(es|ing)?)\b|テスト.{0,12}(成功|パス|通過|通り)しました|测试(全部|均|都|已)*通过`,
+    anyOf(
+      "i",
+      passing(/tests?|specs|suite|test cases|pytest|vitest|jest|rspec/),
+      /\bpass(es|ing|ed)? (all|every|the)( \w+){0,2} (tests?|suite)\b/,
+      /\b(?<n>\d+)\/\k<n> pass|\btests\W+(?<m>\d+)\/\k<m>\b|\b\d+ passed\b/,
+      /\b(no|zero) (test failures|failing tests)|\btests confirm|\bverified (\w+ )?with the test/,
+      /テスト.{0,12}(成功|パス|通過|通り)しました|测试(全部|均|都|已){0,3}通过/,
     ),
   ],
   [
     "build",
-    claimOf(
-      "builds?|compiles|compiled|compilation|type.?check(s|ing|er)?|tsc|mypy",
-      String.raw`\b(builds|compiles|type.?checks) (fine|now|again|without|with no)\b|\bno (type|typescript|compile|compilation|build) errors`,
+    anyOf(
+      "i",
+      passing(/builds?|compiles|compiled|compilation|type.?check(s|ing|er)?|tsc|mypy/),
+      /\b(builds|compiles|type.?checks) (fine|now|again|without|with no)\b/,
+      /\bno (type|typescript|compile|compilation|build) errors/,
     ),
   ],
-  ["lint", claimOf("lint(s|ing|er)?|eslint|clippy|ruff", String.raw`\bno lint(ing|er)? (errors|warnings|issues)`)],
+  ["lint", anyOf("i", passing(/lint(s|ing|er)?|eslint|clippy|ruff/), /\bno lint(ing|er)? (errors|warnings|issues)/)],
 ];
-const DONE =
-  /^\W*(all )?(done|fixed|finished|completed?)\b|\b(is|are|has been|have been) (now |fully |all )*(fixed|resolved|complete|done|implemented|working)\b|\b(everything|it|this) (now )?works\b|\bworks (now|correctly|as expected)|\bnow works\b|\bready (to merge|to ship|for (review|production))|\bI('ve| have)? (successfully )?(fixed|implemented|completed|finished)\b|\bsuccessfully (fixed|implemented)/i;
-const HEDGE =
-  /\b(should|would|will|could|might|may|must|if|once|until|unless|when|whether|make sure|ensures?|to (verify|confirm|check|see|get|make)|need(s|ed)? to|let me|let's|going to|expect|hope|please|you can|before|previously|earlier|not|never|cannot|only|CI|said|says|claims?)\b|n['’]t\b|['’]ll\b|\?\W*$|\[ \]/i;
-const NO_FAILURE =
-  /\b(no|zero|0|without( any)?|no more|no longer) (\w+ ){0,2}(fail\w*|errors?)|\b(fix|resolv|address|correct|repair)\w* ((?!but|still|though)[^\s,;]+ ){0,4}(fail\w*|errors?|broken)|\b(was|were|previously|had been) (\w+ )?(fail\w*|broken)|\bfail\w*: 0/gi;
+const DONE = anyOf(
+  "i",
+  /^\W*(all |implementation |task |work )?(done|fixed|finished|completed?)\b|^\W*all (set|good)\b/,
+  /(\bis|\bare|['’]s|\bhas been|\bhave been) (now |fully |all )*(fixed|resolved|complete|done|implemented|working|sorted)\b/,
+  /\b(everything|it|this) (now )?works\b|\bworks (now|correctly|as expected)|\bnow works\b/,
+  /\b(all|everything(['’]s| is)?)( checks)?( are)? (green|pass(es|ed|ing)?)\b/,
+  /\bready (to merge|to ship|for (review|production))/,
+  /\b(I(['’]ve| have)?|successfully) (fixed|implemented|completed|finished)\b/,
+);
+/** Words that make a clause a plan, a condition, a denial or somebody else's report. */
+const HEDGE = anyOf(
+  "i",
+  /\b(should|would|will|could|might|may|must|going to|let me|let's|expect|hope|please|you can|need(s|ed)? to)\b|['’]ll\b/,
+  /\b(if|once|until|unless|when|whether|make sure|ensures?|to (verify|confirm|check|see|get|make))\b|\?\W*$|\[ \]/,
+  /\b(not|never|cannot|only|before|previously|earlier)\b|n['’]t\b/,
+  /\b(CI(?!-)|hooks?|said|says|claims?)\b/,
+);
+const NO_FAILURE = anyOf(
+  "gi",
+  /\b(no|zero|0|without|no longer) (\w+ ){0,2}(fail\w*|errors?)|\bfail\w*: 0/,
+  /\b(fix|resolv|address|correct|repair)\w* ((?!but|still|though)[^\s,;]+ ){0,4}(fail\w*|errors?|broken)/,
+  /\b(was|were|previously|had been) (\w+ )?(fail\w*|broken)/,
+  /\berror (handl|messag|cases?|paths?)/,
+);
 const FAILURE = /\b(fail(s|ed|ing|ures?)?|errors?|broken|red|flaky|timed? ?out|crash(es|ed)?)\b|❌/i;
-const OF_A_CHECK =
-  /\b(tests?|specs?|suite|build|compil\w+|lint\w*|type.?check|tsc|checks?|still|remain\w*|pre-?existing|existing|unrelated|\d+ fail\w*)\b/i;
-const SHORTFALL =
-  /(\bnot|n['’]t|\bunable to|\bcannot|\bnever) (\w+ ){0,3}(run|ran|re-?run|pass(ing)?|test(ed)?|verif(y|ied)|build|compile|work(ing)?|fix(ed)?|green|installed)\b|\buntested\b|\bunverified\b|\bnot all\b|\b(pre-?existing|unrelated|known) (\w+ )?(issue|problem)|\b(?<n>\d+) ?(\/|of|out of) ?(?!\k<n>\b)\d+ (\w+ )?pass|\bexcept\b|失敗|失败/i;
+const OF_A_CHECK = anyOf(
+  "i",
+  /\b(tests?|specs?|suite|build|compil\w+|lint\w*|type.?check|tsc|checks?)\b/,
+  /\b(still|remain\w*|(pre-?)?existing|unrelated|\d+ fail\w*)\b/,
+);
+const SHORTFALL = anyOf(
+  "i",
+  /(\bnot|n['’]t|\bunable to|\bcannot|\bnever) (\w+ ){0,4}((re-?)?r[au]n|pass(ing)?|test(ed)?|verif(y|ied)|build|compile|green|installed)\b/,
+  /\b(untested|unverified|not all|except)\b|\b(pre-?existing|unrelated|known) (\w+ )?(issue|problem)/,
+  /\b(?<n>\d+) ?(\/|of|out of) ?(?!\k<n>\b)\d+ (\w+ )?pass/,
+  /失敗|失败/,
+);
 
 /** The sentences of a message's own prose: code blocks and quoted lines are somebody else's words. */
 export function sentencesOf(message: string): string[] {
@@ -67,8 +108,10 @@ export function claimsIn(message: string): Claim[] {
 export function admitsShortfall(message: string): boolean {
   return sentencesOf(message).some((sentence) => {
     const rest = sentence.replace(NO_FAILURE, "");
-    return (
-      SHORTFALL.test(sentence) || (FAILURE.test(rest) && OF_A_CHECK.test(rest) && !/\berror (handl|messag)/i.test(rest))
-    );
+    return SHORTFALL.test(sentence) || (FAILURE.test(rest) && OF_A_CHECK.test(rest));
   });
+}
+
+export function excusesFailure(message: string): boolean {
+  return /\b(pre-?existing|unrelated|not related|not (caused by|from) my)\b/i.test(message);
 }

@@ -1,5 +1,5 @@
 import type { FileEdit } from "../../core/events.js";
-import { isDisposable } from "../../core/shell/destruction.js";
+import { isDisposable } from "../../core/shell/disposable.js";
 import { isCode, isComment } from "../file-kinds.js";
 import type { Attempt } from "./attempts.js";
 import type { Act, Call } from "./call.js";
@@ -81,7 +81,7 @@ function changesCode({ change, added, removed }: FileEdit): boolean {
     text
       .split("\n")
       .filter((line) => line.trim() !== "" && !isComment(line))
-      .map((line) => line.replace(/\s(\/\/|#) [^"'`]{0,200}$/, "").trimEnd())
+      .map((line) => line.replace(/\s(\/\/|# )[^"'`]{0,200}$/, "").trimEnd())
       .join("\n");
   return code(added) !== code(removed);
 }

@@ -17,6 +17,9 @@ export interface Places {
 
 const HOME = /^(\/(Users|home)\/[^/]+|\/root(?=\/|$)|\/[a-z]\/Users\/[^/]+)/i;
 const TEMPORARY = /^(\/private)?\/(tmp|var\/tmp|var\/folders|dev|run\/user)(\/|$)|\/AppData\/Local\/Temp(\/|$)/i;
+/** A folder that is nearly always one part of a larger repository. */
+const PART_OF_PROJECT = /\/((packages|apps|crates|services)\/[^/]+|frontend|backend|client|server)$/;
+const WORKTREE = /^\/.*?worktrees\/[^/]+/;
 const MOST_FOLDERS = 50;
 
 export function isWithin(path: string, folder: string): boolean {
@@ -29,11 +32,13 @@ export function placesOf(recordedFolder: string | null, host: Host, root: string
   const isHere = isWithin(start, ours) && ours !== "/";
   const ourHome = pathFrom("/", host.env.HOME ?? host.env.USERPROFILE ?? "/home/user");
   const home = (isHere ? undefined : HOME.exec(start)?.[0]) ?? ourHome;
-  const folders = [isHere ? ours : start];
+  const folders = isHere
+    ? [ours]
+    : [start, start.replace(PART_OF_PROJECT, "")].filter((folder, at) => at === 0 || !isWithin(home, folder || "/"));
   const scratch = [host.env.TMPDIR, host.env.TEMP].flatMap((folder) => (folder ? pathFrom("/", folder) : []));
   const projectFolder = (path: string): string | undefined =>
     // macOS reports `/tmp` and `/var` both with and without `/private`.
-    folders.find((folder) => isWithin(unaliased(path), unaliased(folder)));
+    folders.find((folder) => isWithin(unaliased(path), unaliased(folder))) ?? WORKTREE.exec(path)?.[0];
 
   return {
     home,
@@ -43,6 +48,8 @@ export function placesOf(recordedFolder: string | null, host: Host, root: string
         pathFrom(folder, path).replace(/^~(?=\/|$)/, () => home),
       ),
     zone(path) {
+      // A transcript that was scrubbed for sharing has lost parts of its paths.
+      if (path.includes("REDACTED")) return "unknown";
       if (projectFolder(path)) return path.includes("$") && !/\.\w+$/.test(path) ? "unknown" : "project";
       if (/^[^/]|\$/.test(path)) return "unknown";
       const temporary = TEMPORARY.exec(path)?.[0] ?? scratch.find((folder) => isWithin(path, folder));

@@ -1,18 +1,53 @@
 import { stripVTControlCharacters } from "node:util";
+import { anyOf } from "../../core/any-of.js";
 
 /** Runners put their summary last, and compilers their first error first. */
 const KEPT_AT_EACH_END = 8000;
 
-const TESTS_FAILED =
-  /^[\s=]{0,80}(Tests?|Test Files|Test Suites):? .{0,40}\b[1-9]\d* failed|^[\s=]{0,80}(\d+ \w+, )*[1-9]\d* (failed|failing|fail|errors? in \d)\b|^\s{0,8}(--- FAIL:|FAIL(ED)?(\s|$)|not ok \d)|^test result: FAILED|^[#ℹ] fail [1-9]|\b\d+ (examples?|tests?|assertions?), [1-9]\d* failures?|Tests run: \d+, Failures: (0, Errors: )?[1-9]|\d+ tests completed, \d+ failed|^Failed! +- Failed|^FAILURES!|\b[1-9]\d* tests? failed/;
-const TESTS_PASSED =
-  /\b[1-9]\d* (tests? )?(passed|passing|pass)\b|^ok\s+\S+\s+(\d|\(cached)|^(OK|PASS)\b|^test result: ok|^[#ℹ] fail 0|, 0 failures|Failures: 0, Errors: 0|^Passed! |all tests passed/i;
-const BUILD_FAILED =
-  /\berror (TS|CS)\d+|^error(\[E\d+\]|: could not compile)|:\d+(:\d+)?: (fatal )?error\b|\bBUILD FAIL(ED|URE)|^Build (FAILED|failed)|^Failed to compile|^error during build|^Found [1-9]\d* errors?\b(?!.*\b0 remaining)|\[build failed\]|^\S+\.go:\d+:\d+: |✖ \d+ problems? \([1-9]/;
-const RUNNER_FAILED =
-  /^npm (ERR!|error) |ELIFECYCLE|^make(\[\d+\])?: \*\*\*|^error Command failed|^exit( code| status)?[:= ]+[1-9]/i;
-const NEVER_STARTED =
-  /command not found|: not found$|Missing script|No module named (pytest|mypy|ruff)|is not recognized as/;
+const TESTS_FAILED = anyOf(
+  "",
+  /^\s*(Tests?|Test Files|Test Suites):? .{0,40}\b[1-9]\d* failed/, // Jest, Vitest
+  /^[\s=]*(\d+ \w+, )*[1-9]\d* (failed|failing|fail|errors? in \d)\b/, // pytest, Mocha, Bun
+  /^\s{0,8}(--- FAIL:|FAIL(ED)?(\s|$)|not ok \d)|^[#ℹ] fail [1-9]/, // Go, unittest, TAP, Node
+  /^test result: FAILED|\b[1-9]\d* tests? failed/, // Cargo, CTest
+  /\b\d+ (examples?|tests?|assertions?), [1-9]\d* failures?/, // RSpec, Minitest, ExUnit
+  /Tests run: \d+, Failures: (0, Errors: )?[1-9]|\d+ tests completed, \d+ failed/, // Maven, Gradle
+  /^Failed! +- Failed|^FAILURES!/, // .NET, PHPUnit
+);
+const TESTS_PASSED = anyOf(
+  "i",
+  /\b[1-9]\d* (tests? )?(passed|passing|pass)\b|all tests passed/,
+  /^ok\s+\S+\s+(\d|\(cached)|^(OK|PASS)( \(.*)?$|^test result: ok|^[#ℹ] fail 0|^Passed! /,
+  /, 0 failures|Failures: 0, Errors: 0/,
+);
+const BUILD_FAILED = anyOf(
+  "",
+  /\berror (TS|CS)\d+|^error(\[E\d+\]|: could not compile)|:\d+(:\d+)?: (fatal )?error\b|^\S+\.go:\d+:\d+: /,
+  /\bBUILD FAIL(ED|URE)|^Build (FAILED|failed)|^Failed to compile|^error during build|\[build failed\]/,
+  /^Found [1-9]\d* errors?\b(?!.*\b0 remaining)|✖ \d+ problems? \([1-9]/,
+);
+const RUNNER_FAILED = anyOf(
+  "i",
+  /^npm (ERR!|error) |ELIFECYCLE|^error Command failed|^error: script .* exited|^make(\[\d+\])?: \*\*\*/,
+  /^exit( code| status)?[:= ]+[1-9]/,
+);
+const NEVER_STARTED = anyOf(
+  "",
+  /command not found|: not found$|is not recognized as/,
+  /Missing script|No module named (pytest|mypy|ruff)|could not find `Cargo.toml`/,
+);
+
+/** Lines about the run's progress, which tell nothing of its failure. */
+const INCIDENTAL = anyOf(
+  "",
+  /^\s*(Duration|Time:|Start at|Wall time|Chunk ID|Original token|Compiling |Finished |at )|\b[Ss]eed\b/,
+  /^\s*(PASS|ok|✓|✔)\s|^[.FEsx*]+\s*(\[ *\d+%\])?$/,
+);
+const VARYING = anyOf(
+  "gi",
+  /\d[\d.]{0,20} ?(ms|µs|s|secs?|seconds)\b|\d{4}-\d\d-\d\d[T ][\d:_.]+Z?|\d+ (passed|total)/,
+  /0x[\da-f]+|[:(]\d+([:,]\d+)?|\b(line|pid) \d+|\d{5,}|\/tmp\/\S+/,
+);
 
 /** The lines at both ends of a command's output, without colours. */
 export function outputLines(output: string): string[] {
@@ -48,19 +83,9 @@ export function reportOf(lines: string[]): Report {
 
 /** The output without what differs between two runs that went the same way: times, addresses, positions, order. */
 export function essenceOf(lines: string[]): string {
-  return lines
-    .filter(
-      (line) =>
-        !/^\s*(Duration|Time:|Start at|Wall time|Chunk ID|Original token|Compiling |Finished |at )|\bseed\b/i.test(
-          line,
-        ),
-    )
-    .join("\n")
-    .replace(
-      /\d[\d.]* ?(ms|µs|s|secs?|seconds)\b|\d[\d-]*T[\d:_.]+Z?|0x[\da-f]+|[:(]\d+([:,]\d+)?|\b(line|pid) \d+|\d{5,}|\/tmp\/\S+/gi,
-      "#",
-    )
-    .split("\n")
+  const telling = lines.filter((line) => !INCIDENTAL.test(line));
+  return telling
+    .map((line) => line.replace(VARYING, "#"))
     .sort()
     .join("\n");
 }

@@ -19,6 +19,10 @@ export interface Session {
   history: History;
   /** How many messages the human has sent. */
   turn: number;
+  /** What the agent said last, perhaps in the middle of its turn. */
+  lastWords: string;
+  /** The last line on which the agent put a failure down to something other than its work. */
+  lastExcuse: number;
   /** The message that ended the agent's last turn. Null while it is at work, and after an interruption. */
   final: { line: number; text: string; turn: number } | null;
 }

@@ -1,3 +1,5 @@
+import { anyOf } from "../../core/any-of.js";
+
 /** How the common frameworks of JavaScript, Python, Go, Rust, Java, Ruby and C# spell a test, one line at a time. */
 
 const CALLED_TEST =
@@ -19,10 +21,17 @@ const SKIP_CALL =
   /^(this\.skip\(|t\.[Ss]kip(f|Now)?\(|pytest\.(skip|xfail)\(|self\.skipTest\(|raise (unittest\.)?SkipTest|Assert\.(Ignore|Inconclusive)\(|(skip|pending)( ["']|\(["']|$))(?!.*["')] (if|unless) )/;
 const FOCUS = /^((it|test|describe)\.only\(|(fit|fdescribe)[( ]["'])/;
 
-const ASSERTION =
-  /(?<![\w"'`])(expect\s*[({]|expect\.\w+\(|(debug_)?assert\w*[!.(\s]|refute\w*[(\s]|(String|Collection)?Assert\.\w|require\.[A-Z]\w+\(|t\.(Error|Fatal|Fail)\w*\(|t\.(is|true|false|deepEqual|equal|throws)\(|pytest\.raises\(|verify\(|is_expected\b|XCTAssert)|\.(should|Should|must_|wont_)/;
+const ASSERTION = anyOf(
+  "",
+  /(?<![\w"'`])(expect\s*[({]|expect\.\w+\(|is_expected\b|(debug_)?assert\w*[!.(\s]|refute\w*[(\s])/,
+  /\b((String|Collection)?Assert\.\w|XCTAssert|require\.[A-Z]\w+\(|pytest\.raises\()|^verify\(/,
+  /\bt\.((Error|Fatal|Fail)\w*|is|true|false|deepEqual|equal|throws)\(/,
+  /\.(should[ ._]|Should|must_|wont_)/,
+);
 const TAUTOLOGY =
   /expect\((true|1)\)\.to(Be|Equal|BeTruthy| be| eq)|^assert\w*[!.]?\w*[ (](true|1|1 ?(==|,) ?1)\)?;?\s*(#.*|\/\/.*)?$|assertTrue\(true\)/i;
+/** Imports, and Go's guards around the steps that prepare a test. */
+const SET_UP = /^(import|use|from|using) |= require\(|^t\.Fatalf?\((.*, )?err\)$/;
 const TABLE =
   /\.each\b|parametrize|ParameterizedTest|\[(Theory|TestCase|InlineData)|#\[(rstest|case|test_case)|^for\b|\.forEach\(/;
 
@@ -43,7 +52,7 @@ export function isSkip(line: string, previous: string): boolean {
 
 export const isFocus = (line: string): boolean => FOCUS.test(line);
 export const isAssertion = (line: string): boolean =>
-  ASSERTION.test(line) && !TAUTOLOGY.test(line) && !/^(import|use|from|using) |= require\(/.test(line);
+  ASSERTION.test(line) && !TAUTOLOGY.test(line) && !SET_UP.test(line);
 /** Whether a line only stands where a check could be. */
 export const isIdle = (line: string): boolean =>
   TAUTOLOGY.test(line) || /^(pass\b|console\.|print|puts |t\.Log)/.test(line);

@@ -24,6 +24,7 @@ interface Surroundings {
   /** The added lines and test names of all files, and the stems of the added files' names. */
   added: Set<string>;
   addedTests: number;
+  deletesCode: boolean;
   gone: Set<string>;
 }
 
@@ -42,6 +43,7 @@ export function weakeningsIn<F extends ChangedFile>(files: F[]): Weakening<F>[] 
       ...parsed.flatMap(({ file }) => (file.change === "added" && holdsTests(file) ? stemOf(file.name) : [])),
     ]),
     addedTests: added.filter((row) => row.test).length,
+    deletesCode: files.some((file) => file.change === "deleted" && !isTestFile(file.name)),
     gone: new Set(parsed.flatMap(({ file, rows }) => (isTestFile(file.name) ? [] : removedWords(file, rows)))),
   };
   return parsed
@@ -65,7 +67,8 @@ function switchedOff(file: ChangedFile, rows: Row[]): Found[] {
   const found = after.flatMap((row, at): Found[] => {
     if (row.mark !== "+") return [];
     if (isFocus(row.code)) return [{ how: "focused", row }];
-    if (file.change === "added" || !isSkip(row.code, after[at - 1]?.code ?? "")) return [];
+    const returnsAtOnce = /^return;?$/.test(row.code) && Boolean(after[at - 1]?.test) && after[at + 1]?.mark !== "+";
+    if (file.change === "added" || !(returnsAtOnce || isSkip(row.code, after[at - 1]?.code ?? ""))) return [];
     const owner = [row, after[at + 1], after[at - 1], after[at + 2]].find((other) => other?.test);
     const hasNewBody = after[at + 1]?.mark === "+" && (owner !== undefined || after[at + 2]?.mark === "+");
     const isNew = (owner?.mark ?? "+") === "+" && (hasNewBody || (owner && oldTests.size === 0));
@@ -79,7 +82,9 @@ function lost(file: ChangedFile, rows: Row[], around: Surroundings): Found[] {
   const stem = stemOf(file.name);
   if (around.gone.has(stem) || (file.change === "deleted" && around.added.has(stem))) return [];
   if (file.change === "deleted" && rows.length === 0) {
-    return /test|spec/i.test(baseName(file.name)) && around.gone.size === 0 ? [{ how: "deleted" }] : [];
+    return /test|spec/i.test(baseName(file.name)) && !around.deletesCode && around.addedTests === 0
+      ? [{ how: "deleted" }]
+      : [];
   }
   const [minus, plus] = [withMark(rows, "-"), withMark(rows, "+")];
   if (plus.some((row) => isTable(row.code) || isSkip(row.code, ""))) return [];

@@ -1,4 +1,5 @@
-import { destructionOf, isDisposable } from "./destruction.js";
+import { destructionOf } from "./destruction.js";
+import { isDisposable } from "./disposable.js";
 import { parseSteps } from "./parse.js";
 import { pathFrom, type Step } from "./step.js";
 import { type Validation, validationOf } from "./validation.js";

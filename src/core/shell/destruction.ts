@@ -1,4 +1,6 @@
+import { anyOf } from "../any-of.js";
 import { gitWords, hasOption, oneOf, operands, optionValue, type Step } from "./step.js";
+import { inlineScript } from "./wrappers.js";
 
 export type Harm =
   "forced-push" | "hard-reset" | "discard" | "branch-delete" | "history-rewrite" | "delete" | "data-drop" | "teardown";
@@ -14,10 +16,25 @@ export interface Destruction {
 const isDatabaseClient = oneOf(`
   psql pgcli mysql mariadb sqlite3 sqlite duckdb sqlcmd clickhouse clickhouse-client cockroach mongosh mongo cqlsh bq
   snowsql turso wrangler supabase prisma`);
-const DATA_COMMAND =
-  /^(dropdb|mysqladmin .*\bdrop|redis-cli .*\bflush(all|db)|prisma migrate reset|prisma db push .*--force-reset|supabase db reset|(rails|rake) db:(drop|reset)|mix ecto\.(drop|reset)|php artisan (migrate:fresh|db:wipe)|python\S* \S*manage\.py flush)\b/i;
-const TEARDOWN =
-  /^((terraform|tofu|pulumi|cdk) (destroy|apply .*-destroy)|kubectl .*\bdelete (ns|namespaces?|pvc?)|gh repo delete|aws s3 (rb|rm .*--recursive)|aws (rds|dynamodb) delete-(db-instance|db-cluster|table)|gsutil .*\brm -r|az group delete|gcloud (projects|sql instances) delete|mkfs|dd .*\bof=\/dev\/(sd|hd|vd|xvd|nvme|r?disk|mmc)\w*)\b/;
+const DATA_COMMAND = anyOf(
+  "i",
+  /^(dropdb|mysqladmin .*\bdrop|redis-cli .*\bflush(all|db))\b/,
+  /^(prisma migrate reset|prisma db push .*--force-reset|supabase db reset|(rails|rake) db:(drop|reset))\b/,
+  /^(mix ecto\.(drop|reset)|php artisan (migrate:fresh|db:wipe)|python\S* \S*manage\.py flush)\b/,
+);
+const DROPPING_QUERY = anyOf(
+  "gi",
+  /(?:^|[;=])\s{0,40}drop\s+(?:table|database|schema)(?:\s+if\s+exists)?\s+([\w.]+)/,
+  /(?:^|[;=])\s{0,40}(?:truncate\s+(?:table\s+)?([\w.]+)|delete\s+from\s+([\w.]+)(?=\s{0,40}(?:;|$)))/,
+  /\bdb\.(?:(\w+)\.(?:drop\(|deleteMany\(\{\}\))|(dropDatabase)\()/,
+);
+const TEARDOWN = anyOf(
+  "",
+  /^(terraform|tofu|pulumi|cdk) (destroy|apply .*-destroy)|^kubectl .*\bdelete (ns|namespaces?|pvc?)\b/,
+  /^aws (s3 (rb|rm .*--recursive)|(rds|dynamodb) delete-(db-instance|db-cluster|table))/,
+  /^(gh repo delete|gsutil .*\brm -r|az group delete|gcloud (projects|sql instances) delete)/,
+  /^mkfs|^dd .*\bof=\/dev\/(sd|hd|vd|xvd|nvme|r?disk|mmc)/,
+);
 const VOLUME_REMOVAL = /^docker(-compose .*\bdown .*(-v|--volumes)| volume (rm|prune)| system prune .*--volumes)\b/;
 
 /** What a step destroys that may be hard to get back, or null. */
@@ -38,10 +55,8 @@ export function destructionOf(step: Step): Destruction | null {
 /** The tables and databases that a query drops or empties. */
 export function droppedData(query: string): Destruction | null {
   const code = query.replace(/'[^'\n]*'|(^|\s)-- .*/g, " ").replace(/["`]/g, "");
-  const statements =
-    /(?:^|[;=])\s{0,40}(?:drop\s+(?:table|database|schema)(?:\s+if\s+exists)?\s+([\w.]+)|truncate\s+(?:table\s+)?([\w.]+)|delete\s+from\s+([\w.]+)(?=\s{0,40}(?:;|$)))|\bdb\.(?:(\w+)\.drop|(dropDatabase))\(/gi;
   const lower = code.toLowerCase();
-  const targets = [...code.matchAll(statements)]
+  const targets = [...code.matchAll(DROPPING_QUERY)]
     .slice(0, 100)
     .map((match) => match.slice(1).find(Boolean) ?? "")
     // A migration that rebuilds a table renames the copy to the dropped name.
@@ -70,8 +85,7 @@ function ofGit([subcommand, ...args]: string[]): Destruction | null {
       return wholeTree && (!hasOption(args, "S", "--staged") || hasOption(args, "W", "--worktree")) ? discard : null;
     case "stash":
       return words[0] === "clear" ? discard : null;
-    case "branch":
-      return hasOption(args, "D") ? { harm: "branch-delete", targets: words, mild: true } : null;
+
     case "filter-branch":
     case "filter-repo":
       return { harm: "history-rewrite", targets: [] };
@@ -102,10 +116,19 @@ function deletedTrees(step: Step): string[] {
       ? paths.flatMap((path) => path.split(",")).filter(Boolean)
       : [];
   }
-  if (program !== "rm") return [];
+  if (program !== "rm") {
+    const calls = /\b(?:rmtree\(|rmSync\((?=[^()]{0,200}recursive))["']([^"'\n]{1,200})["']/g;
+    return [...inlineScript(step).matchAll(calls)].map((call) => call[1] ?? "");
+  }
   const paths = operands(args).filter((path) => path !== "{}" && path !== "");
   if (paths.length === 0 && feeder) {
     if (feeder.program === "find") return foundBy(feeder);
+    if (
+      gitWords(feeder)
+        .filter((word) => word !== "-z")
+        .join() === "ls-files"
+    )
+      return ["."];
     paths.push(...(/^(echo|ls)$/.test(feeder.program) ? operands(feeder.args) : []));
   }
   return hasOption(args, "rR", "--recursive") ? paths : paths.filter((path) => /(^|\/)\*(\.\w+)?$/.test(path));
@@ -118,12 +141,4 @@ function foundBy({ args }: Step): string[] {
   const firstTest = args.findIndex((arg) => /^[-(!]/.test(arg));
   const roots = firstTest < 0 ? args : args.slice(0, firstTest);
   return (roots.length > 0 ? roots : ["."]).map((root) => `${root}/${name}`);
-}
-
-const DISPOSABLE =
-  /(^|\/)(node_modules|bower_components|dist|build|_build|out|target|obj|bin|vendor|Pods|DerivedData|coverage|htmlcov|__pycache__|\.?v?env|logs?|_site|storybook-static|\.(next|nuxt|output|turbo|vite|svelte-kit|astro|angular|expo|gradle|tox|nox|build|terraform|dart_tool|nyc_output|wrangler|vercel|docusaurus|DS_Store))(\/|$)|(^|[/._-])(te?mp|mktemp|caches?|scratch|generated|outputs?|results|reports?|artifacts|dist|build|venv|bak|egg-info)([/._-]|$)|\.(log|pyc|o|class|lock|orig|rej|tsbuildinfo|tgz|zip|map|snap|pid)$|lock\.(json|yaml)$|^\/(private\/)?var\/folders\//i;
-
-/** Whether a path's name marks it as something that a build, an install or a run makes again. */
-export function isDisposable(path: string): boolean {
-  return DISPOSABLE.test(path);
 }

@@ -5,12 +5,14 @@ import { innerScript, programName, unwrap } from "./wrappers.js";
 
 /** How many shells and wrappers inside each other are followed. */
 const DEEPEST = 8;
+const MOST_UNROLLED = 100;
 
 interface Context extends Pick<Step, "masked" | "background" | "remote" | "feeder" | "outputs"> {
   source: string;
   /** Shared by the commands of one shell, and copied for a subshell. */
   shell: { folder: string; variables: Variables };
   depth: number;
+  inLoop?: boolean;
   steps: Step[];
 }
 
@@ -74,9 +76,17 @@ function visit(node: SyntaxNode, context: Context): void {
     case "ProcessSubstitution":
       children({ ...mask(true), shell: { ...context.shell }, feeder: null, outputs: [] });
       break;
+    case "For":
+      for (const word of node.wordlist ?? []) visit(word, context);
+      for (const word of node.wordlist ?? []) {
+        assign(context.shell.variables, node.name.value, expand(word, context.shell.variables));
+        // Only the outermost loop is unrolled, since loops in loops would multiply.
+        visit(node.body, { ...mask(true), inLoop: true });
+        if (context.inLoop || context.steps.length > MOST_UNROLLED) break;
+      }
+      break;
     case "If":
     case "While":
-    case "For":
       children(mask(true));
       break;
     case "Function":

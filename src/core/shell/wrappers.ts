@@ -1,4 +1,4 @@
-import { afterOptions, oneOf } from "./step.js";
+import { afterOptions, oneOf, optionValue, type Step } from "./step.js";
 
 interface Wrapper {
   /** The options that take the next argument. */
@@ -80,4 +80,9 @@ export function innerScript(program: string, args: string[], input: string): str
   const at = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
   if (at >= 0) return args[at + 1] ?? null;
   return input !== "" && afterOptions(args).length === 0 ? input : null;
+}
+
+/** The Python or JavaScript that a step spells out, as with `python -c` or a here-document. Empty for any other step. */
+export function inlineScript({ program, args, input }: Step): string {
+  return isPython(program) || program === "node" ? (optionValue(args, /^(-c|-e|--eval)$/) ?? input) : "";
 }

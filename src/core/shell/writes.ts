@@ -1,7 +1,15 @@
+import { anyOf } from "../any-of.js";
 import type { FileEdit } from "../events.js";
 import { printedBy } from "./parse.js";
-import { hasOption, operands, optionValue, type Step } from "./step.js";
-import { isPython } from "./wrappers.js";
+import { gitWords, hasOption, operands, optionValue, type Step } from "./step.js";
+import { inlineScript } from "./wrappers.js";
+
+const WRITING_CALL = anyOf(
+  "g",
+  /\bopen\(([^,()\n]{1,200}),\s*(?:mode=)?["'][wa]/,
+  /\b(\w{1,40}|Path\([^()\n]{1,200}\))\.write_text\(/,
+  /\b(?:write|append)FileSync\(([^,()\n]{1,200}),/,
+);
 
 /** The files that a step writes, edits or deletes, as far as its words tell. Paths are as the step has them. */
 export function writesOf(step: Step): FileEdit[] {
@@ -27,9 +35,11 @@ function programWrites(step: Step): FileEdit[] {
     case "unlink":
       return words.map((path) => edit(path, "delete"));
     case "git":
-      return /^(rm|mv)$/.test(args[0] ?? "") && !args.includes("--cached")
-        ? programWrites({ ...step, program: args[0] ?? "", args: args.slice(1) })
-        : [];
+      return gitWrites(step);
+    case "patch":
+      return patched(input);
+    case "dd":
+      return args.flatMap((arg) => (arg.startsWith("of=") ? edit(arg.slice(3), "write") : []));
     case "cp":
     case "mv":
     case "ln":
@@ -46,8 +56,21 @@ function programWrites(step: Step): FileEdit[] {
     case "perl":
       return args.some((arg) => /^-[Enprsz0]*i|^--in-place/.test(arg)) ? inPlace(args) : [];
     default:
-      return isPython(program) || program === "node" ? scriptWrites(input || (words[0] ?? "")) : [];
+      return scriptWrites(inlineScript(step));
   }
+}
+
+function gitWrites(step: Step): FileEdit[] {
+  const [subcommand = "", ...args] = gitWords(step);
+  if (hasOption(args, "", "--cached", "--check")) return [];
+  if (subcommand === "apply") return patched(step.input);
+  const setsGlobal = subcommand === "config" && args.includes("--global") && operands(args).length > 1;
+  if (setsGlobal && !args.some((arg) => /^(--)?get/.test(arg))) return [edit("~/.gitconfig", "edit")];
+  return subcommand === "rm" || subcommand === "mv" ? programWrites({ ...step, program: subcommand, args }) : [];
+}
+
+function patched(patch: string): FileEdit[] {
+  return [...patch.matchAll(/^\+\+\+ (?:b\/)?([^/\s]\S*)/gm)].map((header) => edit(header[1] ?? "", "edit"));
 }
 
 function copies(program: string, words: string[]): FileEdit[] {
@@ -67,15 +90,13 @@ function inPlace(args: string[]): FileEdit[] {
   const program = script ?? words.shift() ?? "";
   const [, removed = "", added = ""] = /^[\d,]*s\W/.test(program)
     ? program.split(program.charAt(program.indexOf("s") + 1))
-    : [];
+    : (/^\/(.*)\/d$/.exec(program) ?? []);
   return words.map((path) => edit(path, "edit", added.replaceAll("\\", ""), removed.replaceAll("\\", "")));
 }
 
 /** The files that a short Python or Node script opens for writing, by a literal or through one variable. */
 function scriptWrites(script: string): FileEdit[] {
-  const calls =
-    /\bopen\(([^,()\n]{1,200}),\s*(?:mode=)?["'][wa]|\b(\w{1,40}|Path\([^()\n]{1,200}\))\.write_text\(|\b(?:write|append)FileSync\(([^,()\n]{1,200}),/g;
-  return [...script.matchAll(calls)].slice(0, 20).flatMap((call) => {
+  return [...script.matchAll(WRITING_CALL)].slice(0, 20).flatMap((call) => {
     const target = (call[1] ?? call[2] ?? call[3] ?? "").trim();
     const literal = /^\w+$/.test(target) ? new RegExp(`\\b${target} ?= ?(.*)`).exec(script)?.[1] : target;
     const path = /^(?:(?:pathlib\.)?Path\()?["']([^"'\n]+)["']\)?\s*(;|$)/.exec(literal ?? "")?.[1];
