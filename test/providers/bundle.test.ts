@@ -20,7 +20,7 @@ test("a bundle loads no fetch before a call and never Node's own, and ends while
   const outfile = join(folder().cwd, "call.cjs");
   const stdin = { contents: PROGRAM, resolveDir: "." };
   await build({ stdin, outfile, bundle: true, platform: "node", inject: ["src/providers/web-globals.ts"] });
-  const server = await served(({ model }) => ({ text: "x", ...(model === "stuck" && { hang: "stream" }) }));
+  const server = await served(({ model }) => ({ text: "x", hang: model === "stuck" ? "stream" : "after" }));
   const requests = APIS.flatMap((api) => [
     requestOf(modelAt(server.url, api), { timeoutSeconds: 600 }),
     requestOf(modelAt(server.url, api, {}, "stuck"), { timeoutSeconds: 3 }),

@@ -49,8 +49,8 @@ export interface Step {
   /** The wait before the first byte, and between events. */
   delayMs?: number;
   gapMs?: number;
-  /** Never finishes. `true`: sends nothing. `stream`: sends the text but no end. */
-  hang?: true | "stream";
+  /** Never finishes. `true`: sends nothing. `stream`: sends the text but no end. `after`: sends the end too. */
+  hang?: true | "stream" | "after";
   /** `true`: drops the connection after the text. `clean`: closes it properly there. `early`: drops it unanswered. */
   cut?: true | "clean" | "early";
 }
@@ -141,7 +141,8 @@ export async function modelServer(script: Script, options: Options = {}) {
     if (!streamed || step.plain) return answer(response, 200, step.error ? { error: step.error } : made.whole);
     const type = api === "ollama" ? "application/x-ndjson" : "text/event-stream";
     response.writeHead(200, { "content-type": type, ...step.headers });
-    const ending = step.error ? [{ type: "error", error: step.error }] : step.cut || step.hang ? [] : made.ending;
+    const isCut = step.cut || step.hang === "stream";
+    const ending = step.error ? [{ type: "error", error: step.error }] : isCut ? [] : made.ending;
     for (const event of [...made.events, ...ending]) {
       const data = typeof event === "string" ? event : JSON.stringify(event);
       const name = api === "chat" ? "" : `event: ${event.type}\n`;

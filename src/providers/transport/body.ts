@@ -1,5 +1,3 @@
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import { text as readText } from "node:stream/consumers";
 import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import type { Model } from "../../core/model.js";
@@ -25,6 +23,20 @@ async function* textOf(model: Model, body: AsyncIterable<Uint8Array>, maxBytes: 
   }
 }
 
+/** Not `readline`, which reads on after its loop has ended and then throws where nobody catches. */
+async function* linesOf(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let line = "";
+  for await (const piece of pieces) {
+    const [end, ...starts] = piece.split("\n");
+    line += end;
+    for (const start of starts) {
+      yield line;
+      line = start;
+    }
+  }
+  yield line;
+}
+
 /** The JSON texts in a 200's body. Its first character tells its format, because content types are often wrong. */
 export async function* partsOf(model: Model, response: Response, maxBytes: number): AsyncGenerator<Part> {
   const rest = textOf(model, response.body as AsyncIterable<Uint8Array>, maxBytes);
@@ -46,7 +58,7 @@ export async function* partsOf(model: Model, response: Response, maxBytes: numbe
     }
     if (events === 0 && !/^(:|data|event)/.test(start)) throw malformed(model, "text that is no reply of its API");
   } else if (model.endpoint.api === "ollama") {
-    for await (const data of createInterface({ input: Readable.from(body) })) if (data) yield { data, whole: false };
+    for await (const data of linesOf(body)) if (data.trim()) yield { data, whole: false };
   } else {
     yield { data: await readText(body), whole: true };
   }
