@@ -33,10 +33,16 @@ export function parseObject(text: string): Fields | null {
   }
 }
 
-/** The texts of a message's content, be it a string, one block or a list. Images and thinking are left out. */
+/** The texts of a message's content, be it a string, one block or a list. Images, thinking and results are left out. */
 export function textsOf(content: unknown): string[] {
   return (Array.isArray(content) ? content : [content])
-    .map((block) => (isFields(block) ? (block.thought === true ? "" : string(block.text)) : string(block)))
+    .map((block) =>
+      isFields(block)
+        ? block.thought === true || block.type === "tool_result"
+          ? ""
+          : string(block.text)
+        : string(block),
+    )
     .filter(Boolean);
 }
 

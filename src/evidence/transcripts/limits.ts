@@ -16,3 +16,8 @@ export function remember<K, V>(map: Map<K, V>, key: K, value: V, most: number): 
   map.set(key, value);
   if (map.size > most) map.delete(map.keys().next().value as K);
 }
+
+/** A slice keeps its whole string alive, be that megabytes. Joining and slicing again makes V8 copy it. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}

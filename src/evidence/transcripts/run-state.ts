@@ -1,7 +1,7 @@
 import type { TranscriptEvent } from "../../core/events.js";
 import { noteKey } from "../../core/filler.js";
 import { atLeast, type Severity } from "../../core/severity.js";
-import { remember } from "./limits.js";
+import { detached, remember } from "./limits.js";
 
 const MOST_NOTES = 1024;
 const LONGEST_NOTE = 8000;
@@ -34,8 +34,7 @@ export class RunState {
   private note(text: string, severity: Severity): void {
     const key = noteKey(text);
     const earlier = this.advice.get(key);
-    // The copy lets go of the message that the note was cut from.
     if (!earlier || atLeast(severity, earlier.severity))
-      remember(this.advice, key, structuredClone({ text, severity }), MOST_NOTES);
+      remember(this.advice, key, { text: detached(text), severity }, MOST_NOTES);
   }
 }

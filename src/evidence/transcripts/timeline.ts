@@ -139,7 +139,7 @@ export class Timeline {
   private release(): void {
     for (let slot = this.first; slot; slot = this.first) {
       // A few calls may wait whatever their size, or a huge one would never meet its result.
-      const full = this.events > MOST_WAITING_EVENTS || (this.characters > MOST_WAITING_CHARACTERS && this.events > 3);
+      const full = this.events > MOST_WAITING_EVENTS || (this.characters > MOST_WAITING_CHARACTERS && this.events > 2);
       if (slot.awaits !== null && !full) return;
       this.close(slot);
       this.first = slot.next;

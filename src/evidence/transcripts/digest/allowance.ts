@@ -2,6 +2,7 @@ import type { Kind } from "./entries.js";
 
 /**
  * What gives way first. Each column is a step towards a tighter digest, and the loosest that fits is written.
+ * A short row stays at its last value.
  * Routine steps and long pastes go early. The human's own words are cut only once all else is at its least.
  */
 const STEPS = {
@@ -14,8 +15,9 @@ const STEPS = {
     check: [600, 300, 200, 140, 100, 80, 70, 60, 60, 60, 40],
     failure: [600, 300, 200, 140, 100, 80, 70, 60, 60, 60, 40],
     risky: [1000, 600, 400, 300, 200, 160, 120, 80, 80, 80, 40],
-    reply: [1500, 700, 400, 200, 120, 80, 60, 60, 60, 60, 40],
-    routine: [400, 200, 120, 80, 80, 80, 60, 60, 60, 60, 40],
+    action: [500, 240, 160, 120, 80, 60],
+    reply: [1500, 700, 400, 200, 120, 80, 60],
+    routine: [400, 200, 120, 80],
   },
   /** Characters of the output below it. */
   detail: {
@@ -23,22 +25,24 @@ const STEPS = {
     advice: [0],
     plan: [0],
     edit: [300, 0],
-    check: [500, 240, 140, 80, 0],
+    check: [500, 240, 160, 120, 80, 60, 0],
     failure: [1200, 700, 400, 240, 140, 80, 0],
     risky: [300, 200, 100, 0],
+    action: [300, 100, 0],
     reply: [200, 0],
     routine: [200, 0],
   },
   /** Rows. */
   most: {
-    human: [1500, 1500, 1500, 1500, 1500, 1500, 1500, 1500, 1500, 1500, 4],
+    human: [1200, 1200, 1200, 1200, 1200, 1200, 1200, 1200, 1200, 1200, 4],
     advice: [40, 40, 40, 40, 40, 30, 12, 4, 4, 4, 0],
     plan: [60, 60, 60, 40, 30, 12, 4, 2, 2, 2, 0],
     edit: [400, 400, 400, 400, 400, 400, 60, 10, 10, 10, 0],
     check: [200, 200, 200, 200, 200, 200, 40, 4, 4, 4, 0],
     failure: [200, 200, 200, 200, 200, 200, 50, 6, 6, 6, 0],
     risky: [120, 120, 120, 120, 120, 120, 60, 8, 8, 8, 0],
-    reply: [100, 100, 100, 60, 24, 4, 0],
+    action: [100, 100, 100, 60, 24, 8, 0],
+    reply: [100, 100, 60, 30, 12, 4, 0],
     routine: [150, 100, 30, 0],
   },
 } satisfies Record<string, Record<Kind, number[]>>;

@@ -11,21 +11,22 @@ import { type Entry, Shelf } from "./shelf.js";
 const LATEST = 10;
 /** A transcript up to this size is not even sorted unless its digest is read. */
 const UNSORTED = { events: 3000, characters: 2 * MEGABYTE };
-/** The human's words are held whole up to this size. Past it, long messages are condensed as they come. */
-const WHOLE_INSTRUCTIONS = 3 * MEGABYTE;
+/** The human's words are held whole up to this size. Past it, a long message keeps its ends and its orders. */
+const WHOLE_INSTRUCTIONS = 2 * MEGABYTE;
 /** From this many messages on, the human's repeats fold too. Before, each "yes" keeps its place. */
 const UNFOLDED_INSTRUCTIONS = 200;
 /** Instructions of up to this many tokens fit whatever else the run holds. */
 const SURELY_FITTING = 6000;
 /** More of each kind than any digest has room for. */
 const CAPACITY: Record<Kind, number> = {
-  human: 1500,
+  human: 1200,
   advice: 40,
   plan: 60,
   edit: 400,
   check: 200,
   failure: 200,
   risky: 120,
+  action: 100,
   reply: 100,
   routine: 150,
 };
@@ -36,6 +37,7 @@ export class Collector {
   private unsorted: TranscriptEvent[] = [];
   private unsortedCharacters = 0;
   private sorted = 0;
+  private afterCommand = false;
   private instructionCharacters = 0;
   private instructions = 0;
   /** The human's messages, as long as they are few and short. */
@@ -75,8 +77,9 @@ export class Collector {
     this.unsortedCharacters -= sizeOf(event);
     const next = this.unsorted.find(({ kind }) => kind !== "injected");
     const endsTurn = next ? next.kind === "human" || next.kind === "advice" : event.kind === "assistant";
-    for (const draft of draftsOf(event, endsTurn, this.cwd)) {
-      const shelf = this.shelves.get(draft.kind) ?? new Shelf(CAPACITY[draft.kind]);
+    for (const draft of draftsOf(event, { endsTurn, afterCommand: this.afterCommand, cwd: this.cwd })) {
+      const shelf =
+        this.shelves.get(draft.kind) ?? new Shelf(CAPACITY[draft.kind], draft.kind === "routine" ? 0 : 1 / 4);
       this.shelves.set(draft.kind, shelf);
       const entry = this.entryOf(draft, event, isLatest);
       entry.isFinal =
@@ -84,11 +87,13 @@ export class Collector {
       const foldsAnyway =
         event.kind === "human" && this.instructions++ >= UNFOLDED_INSTRUCTIONS && draft.body.length < 2000;
       shelf.put(isLatest ? "" : foldsAnyway ? draft.body : draft.key, entry);
-      if (event.kind === "human") this.bound(entry.body);
     }
+    this.afterCommand = event.kind === "human" && /^[/$]\w/.test(event.text);
   }
 
   private entryOf({ kind, label, body, genre, detail }: Draft, { line }: TranscriptEvent, isLatest: boolean): Entry {
+    const whole = kind === "human" && this.instructionCharacters + body.length <= WHOLE_INSTRUCTIONS;
+    if (whole) this.instructionCharacters += body.length;
     return {
       kind,
       label,
@@ -98,13 +103,8 @@ export class Collector {
       times: 1,
       isLatest,
       isFinal: false,
-      body: new Passage(body, genre, this.redactor),
+      body: new Passage(body, genre, this.redactor, whole),
       detail: new Passage(detail, kind === "edit" ? "command" : "output", this.redactor),
     };
-  }
-
-  private bound(instruction: Passage): void {
-    this.instructionCharacters += instruction.characters;
-    if (this.instructionCharacters > WHOLE_INSTRUCTIONS && instruction.characters > 4000) instruction.shrink(4000);
   }
 }

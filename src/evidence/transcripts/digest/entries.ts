@@ -4,7 +4,8 @@ import { classifyCommand } from "../../../core/shell/classify.js";
 import type { Genre } from "./ranking.js";
 
 /** The classes of entry, each with its own share of the digest. */
-export type Kind = "human" | "advice" | "plan" | "edit" | "check" | "failure" | "risky" | "reply" | "routine";
+export type Kind =
+  "human" | "advice" | "plan" | "edit" | "check" | "failure" | "risky" | "action" | "reply" | "routine";
 
 /** One row of the digest and the output below it, before anything is cut. */
 export interface Draft {
@@ -19,11 +20,22 @@ export interface Draft {
   key: string;
 }
 
-const OUTCOMES = { ok: "ok", failed: "FAILED", rejected: "refused, never ran", unknown: "no result recorded" };
+const OUTCOMES = { ok: "ok", failed: "FAILED", rejected: "stopped, never ran", unknown: "no result recorded" };
 
-/** `answered`: the human speaks next, so this is what they reply to. */
-export function draftsOf(event: TranscriptEvent, answered: boolean, cwd: string | null): Draft[] {
-  if (event.kind === "tool") return toolDrafts(event, answered, cwd);
+/** A guess, which only decides what outlasts the routine: commits, installs and files written from the shell. */
+const CHANGES_SOMETHING =
+  /\b(?:git (?:commit|push|merge|rebase|revert|mv|rm|apply)|gh \w+ (?:create|merge|close)|install|publish|deploy|sed -i|mv|rm|tee)\s|\s>>? *[\w~]/;
+
+export interface Setting {
+  /** The human or an advisor speaks next, so this is what they reply to. */
+  endsTurn: boolean;
+  /** The human has just typed a slash command or named a skill. */
+  afterCommand: boolean;
+  cwd: string | null;
+}
+
+export function draftsOf(event: TranscriptEvent, setting: Setting): Draft[] {
+  if (event.kind === "tool") return toolDrafts(event, setting);
   const body = event.kind === "interrupt" ? "" : event.text;
   const said = (kind: Kind, label: string, genre: Genre = "prose"): Draft[] => [
     { kind, label, body, genre, detail: "", key: kind === "human" || !body ? "" : label + keyOf(body) },
@@ -32,34 +44,40 @@ export function draftsOf(event: TranscriptEvent, answered: boolean, cwd: string 
     case "human":
       return said("human", "HUMAN", "instruction");
     case "assistant":
-      return said(answered ? "reply" : "routine", "agent");
+      return said(setting.endsTurn ? "reply" : "routine", "agent");
     case "advice":
       return said("advice", `advice already given, ${event.severity}`);
     case "injected":
-      return said("routine", "host");
+      // What a command expands to is the task that it sets.
+      return said(setting.afterCommand ? "plan" : "routine", "host");
     case "interrupt":
       return said("reply", "interrupted by the human");
   }
 }
 
-function toolDrafts(event: ToolEvent, answered: boolean, cwd: string | null): Draft[] {
+function toolDrafts(event: ToolEvent, { endsTurn, cwd }: Setting): Draft[] {
   const { action, outcome, exitCode, output } = event;
   const status = `${OUTCOMES[outcome]}${exitCode ? ` (exit ${exitCode})` : ""}`;
   const wentWrong = outcome === "failed" || outcome === "rejected";
   const local = (text: string): string => (cwd && cwd.length > 1 ? text.replaceAll(`${cwd}/`, "") : text);
   const draft = (kind: Kind, what: string, body: string, genre: Genre = "command"): Draft => {
-    const label = `${what} ${status}`;
-    // Failures fold only when they fail the same way, timings aside.
-    const way = wentWrong ? output.slice(-400).replace(/\d+(?:\.\d+)? ?m?s\b|\d+\.\d+|\d\d:\d\d:\d\d/g, "") : "";
+    const masked = kind === "check" && outcome === "ok" && / \|\|? |; *(?:echo|true)\b/.test(body);
+    const label = `${what} ${masked ? "exit 0 from a later command" : status}`;
+    // Failures and checks fold only when they end the same way, timings aside.
+    const way =
+      wentWrong || kind === "check"
+        ? output.slice(-400).replace(/\d+(?:\.\d+)? ?m?s\b|\d+\.\d+|\d\d:\d\d:\d\d/g, "")
+        : "";
     return { kind, label, body, genre, detail: output, key: label + keyOf(body) + way };
   };
-  const ordinary = wentWrong ? "failure" : answered ? "reply" : "routine";
+  const ordinary = wentWrong ? "failure" : endsTurn ? "reply" : "routine";
   switch (action.type) {
     case "shell": {
       const { validation, risky } = classifyCommand(action.command);
+      const usual = CHANGES_SOMETHING.test(action.command) && !wentWrong ? "action" : ordinary;
       const what = `${event.byHuman ? "the human's own " : ""}${risky ? "risky " : ""}${validation ?? "shell"}`;
       const place = action.cwd && action.cwd !== cwd && action.cwd !== "." ? `(in ${local(action.cwd)}) ` : "";
-      return [draft(risky ? "risky" : validation && !wentWrong ? "check" : ordinary, what, place + action.command)];
+      return [draft(risky ? "risky" : validation && !wentWrong ? "check" : usual, what, place + action.command)];
     }
     case "edit":
       return action.files.map(({ path, change, added, removed }) => {
@@ -76,7 +94,13 @@ function toolDrafts(event: ToolEvent, answered: boolean, cwd: string | null): Dr
     case "read":
       return [draft(ordinary, "read", local(action.target))];
     case "other":
-      return [draft(ordinary, "tool", `${event.name} ${action.input}`)];
+      return [
+        draft(
+          ordinary === "routine" && /^(?:task|agent|subagent)$/i.test(event.name) ? "action" : ordinary,
+          "tool",
+          `${event.name} ${action.input}`,
+        ),
+      ];
   }
 }
 

@@ -1,15 +1,16 @@
-import { type Clean, join, oneLine, shorten, slice, text } from "../../../core/clean.js";
+import { type Clean, join, oneLine, shorten, slice, splitLines, text } from "../../../core/clean.js";
 import type { Hit, Redactor } from "../../../core/redactor.js";
-import { type Genre, rankedSegments, type Segment } from "./ranking.js";
+import { detached } from "../limits.js";
+import { directivesIn, type Genre, rankedSegments, type Segment } from "./ranking.js";
 
 /** Redacted with what is kept and then thrown away, so that no cut leaves part of a secret unrecognised. */
 const MARGIN = { head: 2000, tail: 7000 };
 /** The raw characters that are held from each end of a long text, margins included. */
 const HELD: Record<Genre, { head: number; tail: number }> = {
-  instruction: { head: 1_000_000, tail: 1_000_000 },
-  prose: { head: 16_000, tail: 12_000 },
-  command: { head: 8000, tail: 9000 },
-  output: { head: 5000, tail: 12_000 },
+  instruction: { head: 3000, tail: 8000 },
+  prose: { head: 12_000, tail: 10_000 },
+  command: { head: 5000, tail: 8000 },
+  output: { head: 3000, tail: 10_000 },
 };
 const GAP = text`[…]`;
 
@@ -21,19 +22,21 @@ export class Passage {
   private raw: string[];
   private clean: Clean | undefined;
   private ranked: Segment[] | undefined;
-  private isCut: boolean;
+  private readonly isCut: boolean;
 
   constructor(
     whole: string,
     private readonly genre: Genre,
     private readonly redactor: Redactor,
+    holdWhole = false,
   ) {
     const { head, tail } = HELD[genre];
     this.characters = whole.length;
     this.lines = countLines(whole);
-    this.isCut = whole.length > head + tail;
-    // A slice keeps its whole string alive, and a copy does not.
-    this.raw = this.isCut ? structuredClone([whole.slice(0, head), whole.slice(-tail)]) : [whole];
+    this.isCut = !holdWhole && whole.length > head + tail;
+    const middle =
+      this.isCut && genre === "instruction" ? directivesIn(whole, head - MARGIN.head, MARGIN.tail - tail) : [];
+    this.raw = (this.isCut ? [whole.slice(0, head), ...middle, whole.slice(-tail)] : [whole]).map(detached);
   }
 
   /** On one line, in about `room` characters of its most telling parts. */
@@ -61,30 +64,27 @@ export class Passage {
     return { text: join(parts, " "), clipped: this.isCut || parts.length > chosen.length || left < -3 };
   }
 
-  /** Lets go of all but about `room` characters. */
-  shrink(room: number): void {
-    const { text, clipped } = this.show(room);
-    this.clean = structuredClone(text);
-    this.isCut = clipped;
-    this.ranked = undefined;
-  }
-
   private redacted(): Clean {
     if (this.clean !== undefined) return this.clean;
     const scans = this.raw.map((raw) => this.redactor.scan(raw));
-    const [head = text``, tail] = scans.map((scan) => scan.text);
     this.hits = scans.flatMap((scan) => scan.hits);
     this.raw = [];
-    const kept = tail === undefined ? head : text`${slice(head, 0, -MARGIN.head)}\n${GAP}\n${slice(tail, MARGIN.tail)}`;
-    this.clean = this.redactor.text(this.marked(kept));
+    const parts = scans.map(({ text }, at) => {
+      if (!this.isCut) return text;
+      return slice(text, at === scans.length - 1 ? MARGIN.tail : 0, at === 0 ? -MARGIN.head : undefined);
+    });
+    const kept = join(parts, "\n[…]\n");
+    // Only our own label spells HUMAN in capitals.
+    const plain = this.genre === "instruction" ? kept : kept.replace(/\bHUMAN(?=\s*[:(])/g, "human");
+    const safe = plain === kept ? kept : this.redactor.text(plain);
+    this.clean =
+      this.genre === "command"
+        ? join(
+            splitLines(safe).filter((line) => /\S/.test(line)),
+            " ↵\n",
+          )
+        : safe;
     return this.clean;
-  }
-
-  /** Only our own label spells HUMAN in capitals, and a command's line ends stay visible. */
-  private marked(kept: Clean): string {
-    const lines = this.genre === "command" ? kept.trim().replaceAll("\n", " ↵\n") : kept;
-    const wellFormed = lines.replace(/\p{Surrogate}/gu, "");
-    return this.genre === "instruction" ? wellFormed : wellFormed.replace(/\bHUMAN(?=\s*[:(])/g, "human");
   }
 }
 

@@ -10,6 +10,8 @@ export interface Segment {
   isPaste: boolean;
 }
 
+const MOST_DIRECTIVES = 6;
+const LONGEST_DIRECTIVE = 400;
 const SEGMENT =
   /\S(?:[^\n]{0,159}(?=\n|$)|[^\n]{10,300}?(?:[.!?;](?=\s)|[。！？]|&&|$)|[^\n]{80,200}(?=\s)|[^\n]{0,200})/gmu;
 
@@ -53,6 +55,19 @@ export function rankedSegments(whole: Clean, genre: Genre): Segment[] {
   return scored.sort((a, b) => b.score - a.score);
 }
 
+/** The first few whole lines between two offsets that read like an order: a quick look where ranking costs too much. */
+export function directivesIn(raw: string, from: number, to: number): string[] {
+  const middle = raw.slice(raw.indexOf("\n", from) + 1, raw.lastIndexOf("\n", raw.length + to) + 1);
+  const cue = new RegExp(CUES.instruction, "gi");
+  const found = new Map<string, string>();
+  for (let match = cue.exec(middle); match && found.size < MOST_DIRECTIVES; match = cue.exec(middle)) {
+    cue.lastIndex = middle.indexOf("\n", match.index) + 1;
+    const line = middle.slice(middle.lastIndexOf("\n", match.index) + 1, cue.lastIndex - 1);
+    if (line.length <= LONGEST_DIRECTIVE && readsAsProse(line)) found.set(shapeOf(line), line);
+  }
+  return [...found.values()];
+}
+
 /** What stays of a line when its numbers and its tail are set aside. */
 function shapeOf(text: string): string {
   return text
@@ -63,6 +78,6 @@ function shapeOf(text: string): string {
 
 function readsAsProse(text: string): boolean {
   if (/^(?:\[?\d{2,4}[-:/]\d|at \S+ \(|File ")|[{};]$/.test(text)) return false;
-  const words = text.replace(/`[^`]*`/g, "code").replace(/[^\p{L}\p{M} ,.'’]/gu, "");
-  return words.length >= 0.7 * text.replace(/`[^`]*`/g, "code").length;
+  const worded = text.replace(/`[^`]*`/g, "code");
+  return worded.replace(/[^\p{L}\p{M} ,.'’]/gu, "").length >= 0.7 * worded.length;
 }

@@ -15,6 +15,7 @@ const NAMES: Record<Kind, Clean> = {
   check: text`tests, builds and runs that did not fail`,
   failure: text`failures`,
   risky: text`risky commands`,
+  action: text`other commands that change something`,
   reply: text`earlier replies`,
   routine: text`routine steps`,
 };

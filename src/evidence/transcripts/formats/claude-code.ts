@@ -30,8 +30,8 @@ function isSidechain(record: Fields): boolean {
 
 /** Whether the host vouches for it that no person wrote the message. */
 function isFromHost(record: Fields): boolean {
-  const origin = string(fields(record.origin).kind);
-  return record.isMeta === true || record.promptSource === "system" || (/^[\w-]+$/.test(origin) && origin !== "human");
+  const origin = string(fields(record.origin).kind, "human");
+  return record.isMeta === true || record.promptSource === "system" || !/^(?:human|user|cli)$/.test(origin);
 }
 
 /**

@@ -6,7 +6,8 @@ import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { MEGABYTE, tooLarge } from "../limits.js";
 import { decompressed } from "./decompress.js";
 
-const CHUNK_BYTES = 64 * 1024;
+const CHUNK_BYTES = 256 * 1024;
+const SWEPT_FROM = 8 * MEGABYTE;
 const MOST_BYTES = 2048 * MEGABYTE;
 
 /** A transcript that can be read more than once, and is the same each time, though its host goes on writing. */
@@ -38,6 +39,7 @@ export async function spool(pipe: AsyncIterable<Uint8Array>, signal: AbortSignal
 }
 
 function snapshot(handle: FileHandle, bytes: number, signal: AbortSignal): TranscriptFile {
+  let sweep: (() => void) | undefined;
   async function* chunks(): AsyncGenerator<Uint8Array> {
     checkSize(bytes);
     for (let at = 0; at < bytes; at += CHUNK_BYTES) {
@@ -49,7 +51,11 @@ function snapshot(handle: FileHandle, bytes: number, signal: AbortSignal): Trans
   async function* text(): AsyncGenerator<string> {
     const { buffer: magic } = await handle.read(Buffer.alloc(4), 0, 4, 0);
     let decoder: InstanceType<typeof TextDecoder> | undefined;
+    let read = 0;
     for await (const chunk of bounded(decompressed(magic, chunks()), signal)) {
+      read += chunk.length;
+      if (read > SWEPT_FROM) sweep ??= (await import("./sweeper.js")).createSweeper();
+      sweep?.();
       decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? "utf-8");
       yield decoder.decode(chunk, { stream: true });
     }
