@@ -167,7 +167,7 @@ async function notesAt(name: "stop" | "step", event: Event, context: Context, co
       return answer.reason ?? answer.hookSpecificOutput?.additionalContext;
     } catch (error) {
       const cause = signal.aborted ? `It took more than ${HOOK_MS / 1000} seconds.` : error;
-      if (!cancel?.aborted) tell(context, `advisor: this work was not reviewed. ${cause}`);
+      if (!cancel?.aborted) tell(context, `advisor: the work was not reviewed. ${cause}`);
     }
   });
   return (await Promise.all(notes)).filter(Boolean).join("\n");
@@ -183,7 +183,7 @@ export default function advisor(api: Api): void {
       if (args.length === 0) return tell(context, `Usage: ${usage}`);
       if (context.hasUI) context.ui.notify(`advisor ${args[0]}…`, "info");
       const { out, err } = await run(args, context);
-      api.sendMessage(note(`${out}\n${err}`.trim()), { triggerTurn: false });
+      api.sendMessage(note(`${err}\n${out}`.trim()), { triggerTurn: false });
     },
   };
   api.registerCommand("advisor", command);

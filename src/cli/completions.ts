@@ -1,7 +1,7 @@
 import { Command, type CommandClass, Option } from "clipanion";
 import { FAIL_LEVELS, SEVERITIES } from "../core/severity.js";
 import type { Context } from "./command.js";
-import { oneOf } from "./hook-options.js";
+import { oneOf } from "./values.js";
 
 class CompletionsCommand extends Command<Context> {
   static override paths = [["completions"]];

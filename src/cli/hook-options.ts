@@ -1,13 +1,18 @@
 import { Fault } from "../core/fault.js";
+import { wholeNumber } from "./values.js";
 
-/** One of `allowed`, in any letter case. */
-export function oneOf<T extends string>(name: string, value: string, allowed: readonly T[]): T {
-  const found = allowed.find((choice) => choice === value.toLowerCase());
-  if (found) return found;
-  throw new Fault("bad_usage", `${name} cannot be "${value}".`, `Use one of: ${allowed.join(", ")}.`);
-}
+/** What `hook` and `install` share. */
+export const ROLE = { description: "Add a paid review by this role; repeatable" };
+export const MODEL = { description: "The roles' model, as PROVIDER/MODEL[:EFFORT]" };
 
 export function interval(value: string): number {
-  if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
-  throw new Fault("bad_usage", `--every cannot be "${value}".`, "Give a whole number, 1 or more.");
+  const every = wholeNumber("--every", value);
+  if (every > 0) return every;
+  throw new Fault("bad_usage", "--every cannot be 0.", "Give 1 or more.");
+}
+
+/** Refuses options that would be ignored. */
+export function refuseGiven(options: Record<string, unknown>, where: string): void {
+  const given = Object.keys(options).find((name) => options[name]);
+  if (given) throw new Fault("bad_usage", `${given} has no meaning ${where}.`, "Leave it out.");
 }

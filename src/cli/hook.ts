@@ -1,23 +1,15 @@
 import { buffer } from "node:stream/consumers";
 import { Command, type CommandClass, Option } from "clipanion";
 import { decode } from "../core/decode.js";
-import { Fault, problemOf } from "../core/fault.js";
 import type { AgentEvent, GitEvent } from "../core/hook-event.js";
 import { FAIL_LEVELS, SEVERITIES } from "../core/severity.js";
 import { type Context, ReportCommand } from "./command.js";
-import { interval, oneOf } from "./hook-options.js";
-
-const ROLE = { description: "Add a paid review by this role; repeatable" };
-const MODEL = { description: "The roles' model, as PROVIDER/MODEL[:EFFORT]" };
+import { interval, MODEL, ROLE, refuseGiven } from "./hook-options.js";
+import { oneOf } from "./values.js";
 
 /** All of standard input, or null where it is a terminal and nobody is going to send anything. */
 async function inputOf({ stdin }: Context): Promise<string | null> {
   return "isTTY" in stdin && stdin.isTTY ? null : decode(await buffer(stdin));
-}
-
-function needRole(roles: string[], modelOption: unknown): void {
-  if (!modelOption || roles.length > 0) return;
-  throw new Fault("bad_usage", "A hook with no role calls no model, so it takes no option for one.", "Add --role ID.");
 }
 
 function agentCommand(event: AgentEvent, description: string, example: [string, string]): CommandClass<Context> {
@@ -39,20 +31,14 @@ function agentCommand(event: AgentEvent, description: string, example: [string, 
 
     async execute(): Promise<void> {
       const { context, roles, model } = this;
-      try {
-        const { formatAnswer, parseCall } = await import("../hooks/protocol.js");
-        const call = parseCall((await inputOf(context)) ?? "");
-        needRole(roles, model);
-        const every = interval(this.every);
-        const minSeverity = oneOf("--min-severity", this.minSeverity, SEVERITIES);
-        const { runAgentHook } = await import("../hooks/agent-hook.js");
-        const hook = { event, roles, model, every, minSeverity, signal: context.signal };
-        context.stdout.write(formatAnswer(event, call, await runAgentHook(hook, call, context)));
-      } catch (error) {
-        const { notReviewed } = await import("../hooks/messages.js");
-        const systemMessage = notReviewed(context.redactor.value(problemOf(error)));
-        context.stdout.write(`${JSON.stringify({ systemMessage })}\n`);
-      }
+      const { formatAnswer, parseCall } = await import("../hooks/protocol.js");
+      const call = parseCall((await inputOf(context)) ?? "");
+      if (roles.length === 0) refuseGiven({ "--model": model }, "without --role");
+      const every = interval(this.every);
+      const minSeverity = oneOf("--min-severity", this.minSeverity, SEVERITIES);
+      const { runAgentHook } = await import("../hooks/agent-hook.js");
+      const hook = { event, roles, model, every, minSeverity, signal: context.signal };
+      context.stdout.write(formatAnswer(event, call, await runAgentHook(hook, call, context)));
     }
   };
 }
@@ -75,13 +61,13 @@ function gitCommand(event: GitEvent, description: string): CommandClass<Context>
     failOn = Option.String("--fail-on", "blocker", { description: "Stop at nit, concern, blocker or never" });
     split = Option.Boolean("--split", { description: "Review an oversized change in parts" });
     verify = Option.Boolean("--verify", { description: "Add a pass that tries to refute each finding" });
-    tools = Option.Boolean("--tools", { description: "With --no-tools, the roles look nothing up" });
+    noTools = Option.Boolean("--no-tools", { description: "Let the roles look nothing up" });
     /** git names the remote and its address. A commit is new if no remote has it, so neither matters. */
     fromGit = Option.Rest();
 
     async execute(): Promise<number> {
-      const { context, roles, model, split, verify, tools } = this;
-      needRole(roles, model ?? split ?? verify);
+      const { context, roles, model, split, verify, noTools } = this;
+      if (roles.length === 0) refuseGiven({ "--model": model, "--split": split, "--verify": verify }, "without --role");
       const failOn = oneOf("--fail-on", this.failOn, FAIL_LEVELS);
       const { nothingPushed, pushedTips, runGitHook, wayToGoOn } = await import("../hooks/git-hook.js");
       const changes =
@@ -96,7 +82,7 @@ function gitCommand(event: GitEvent, description: string): CommandClass<Context>
           model,
           split,
           verify,
-          tools,
+          tools: !noTools,
           failOn,
           signal: context.signal,
           onProgress: (step) => step.type === "plan" && context.stderr.write(`advisor: ${describeProgress(step)}\n`),

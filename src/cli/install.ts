@@ -1,19 +1,13 @@
 import { relative } from "node:path";
 import { Command, type CommandClass, Option } from "clipanion";
-import { Fault } from "../core/fault.js";
 import { FAIL_LEVELS, SEVERITIES } from "../core/severity.js";
 import type { Request } from "../install/plan.js";
 import { TARGETS, type Target } from "../install/targets.js";
 import { type Context, ReportCommand } from "./command.js";
-import { interval, oneOf } from "./hook-options.js";
+import { interval, MODEL, ROLE, refuseGiven } from "./hook-options.js";
+import { oneOf } from "./values.js";
 
 const DONE = { create: "created", update: "updated", remove: "removed", move: "moved" };
-
-/** Refuses options that would be ignored. */
-function refuseGiven(options: Record<string, unknown>, where: string): void {
-  const given = Object.keys(options).find((name) => options[name]);
-  if (given) throw new Fault("bad_usage", `${given} has no meaning ${where}.`, "Leave it out.");
-}
 
 const isGit = (target: Target): boolean => target.startsWith("pre-");
 
@@ -73,8 +67,8 @@ class InstallCommand extends SetupCommand {
     ],
   });
 
-  roles = Option.Array("--role", [], { description: "Add a paid review by this role; repeatable" });
-  model = Option.String("--model", { description: "The roles' model, as PROVIDER/MODEL[:EFFORT]" });
+  roles = Option.Array("--role", [], ROLE);
+  model = Option.String("--model", MODEL);
   checksOnly = Option.Boolean("--checks-only", false, { description: "The free checks alone, with no role" });
   failOn = Option.String("--fail-on", { description: "Git: stop at nit, concern, blocker or never" });
   split = Option.Boolean("--split", false, { description: "Git: review an oversized change in parts" });

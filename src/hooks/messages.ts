@@ -27,8 +27,8 @@ export function fitting(notes: Finding[]): Finding[] {
   return over < 0 ? notes : notes.slice(0, over);
 }
 
-export function notReviewed({ message, fix }: Sanitized<Problem>): Clean {
-  return text`advisor: this work was not reviewed. ${shorten(oneLine(message), 600)} ${shorten(oneLine(fix), 400)}`;
+function notReviewed({ message, fix }: Sanitized<Problem>): Clean {
+  return text`advisor: the work was not reviewed. ${shorten(oneLine(message), 600)} ${shorten(oneLine(fix), 400)}`;
 }
 
 const details = ({ id }: Result): Clean => (id ? text` See \`advisor show ${id}\`.` : text``);
@@ -37,7 +37,7 @@ const details = ({ id }: Result): Clean => (id ? text` See \`advisor show ${id}\
 export function shortfall(result: Result): Clean | undefined {
   if (result.error) return notReviewed(result.error);
   if (result.verdict !== "inconclusive") return undefined;
-  return text`advisor: this work was not reviewed to a verdict: the review is inconclusive.${details(result)}`;
+  return text`advisor: the work was not reviewed to a verdict: the review is inconclusive.${details(result)}`;
 }
 
 export function fallbackNotice({ calls }: Result): Clean | undefined {

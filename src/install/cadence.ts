@@ -1,6 +1,7 @@
 import type { AgentEvent } from "../core/hook-event.js";
 import type { Role } from "../core/role.js";
 import type { Severity } from "../core/severity.js";
+import { counted } from "../core/wording.js";
 
 /** The free checks reread the transcript, so after every step they would slow a long run down. */
 const FREE_STEP_INTERVAL = 5;
@@ -54,13 +55,12 @@ export function planHooks(roles: Role[], { every, minSeverity, model }: HookChoi
   });
 }
 
-const MOMENTS: Record<AgentEvent, string> = { stop: "end of a turn", plan: "plan", step: "tool call" };
+const MOMENTS: Record<AgentEvent, string> = { stop: "turn", plan: "plan", step: "tool call" };
 
 export function costNotices(hooks: PlannedHook[]): string[] {
   const paid = hooks.flatMap(({ event, every, roles }) =>
     roles.map(
-      (role) =>
-        `${role} makes a paid call at ${every > 1 ? `one in ${every} of` : "each of"} these moments: ${MOMENTS[event]}.`,
+      (role) => `${role} makes a paid call for every ${every > 1 ? counted(every, MOMENTS[event]) : MOMENTS[event]}.`,
     ),
   );
   return paid.length > 0 ? paid : ["The hooks run the free checks only. --role ID adds a paid review."];

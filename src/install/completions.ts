@@ -28,13 +28,7 @@ function placesOf(definitions: Definition[], values: Values): Place[] {
     });
     const options = definition.options.map(({ definition: spelling, description = "" }) => {
       const [names = "", value] = spelling.split(" ");
-      // A switch that is on by default is of use only in its negative form, which its description gives.
-      const negative = `--no-${names.slice(2)}`;
-      return {
-        names: description.includes(negative) ? [negative] : names.split(","),
-        takesValue: !!value,
-        description,
-      };
+      return { names: names.split(","), takesValue: value !== undefined, description };
     });
     at(words.join(" ")).options = [...options, { names: ["--help"], takesValue: false, description: "Show help" }];
   }

@@ -1,3 +1,5 @@
+import { realpathSync } from "node:fs";
+
 /** Words as a POSIX shell reads them back. */
 export function shellLine(words: readonly string[]): string {
   return words.map((word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
@@ -9,4 +11,9 @@ export function shellLine(words: readonly string[]): string {
  */
 export function isOurs(line: unknown): boolean {
   return typeof line === "string" && /^\S.* .*[/\\]advisor(\.cjs)?'? (hook (stop|plan|step)|mcp)( |$)/.test(line);
+}
+
+/** The words that start advisor, such that `isOurs` knows them again: a link under another name is followed. */
+export function recognisable([program = "", script = ""]: string[]): string[] {
+  return [program, isOurs(`${program} ${script} mcp`) ? script : realpathSync(script)];
 }

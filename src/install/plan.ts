@@ -16,6 +16,7 @@ import { gemini } from "./hosts/gemini.js";
 import type { AgentHost } from "./hosts/host.js";
 import { omp, pi } from "./hosts/pi.js";
 import { keyVariables } from "./key-variables.js";
+import { recognisable } from "./launch.js";
 import type { HostName, Target } from "./targets.js";
 
 const HOSTS: Record<HostName, AgentHost> = { "claude-code": claudeCode, codex, gemini, pi, omp };
@@ -84,7 +85,8 @@ async function planHost(name: HostName, request: Request, root: string, place: P
 }
 
 /** What an install or an uninstall would change. It writes nothing. */
-export async function plan(target: Target, request: Request, place: Place): Promise<Plan> {
+export async function plan(target: Target, request: Request, given: Place): Promise<Plan> {
+  const place = { ...given, self: recognisable(given.self) };
   const repository = await openRepository(place);
   return target === "pre-commit" || target === "pre-push"
     ? planGit(target, request, repository, place)

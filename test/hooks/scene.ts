@@ -23,7 +23,9 @@ export const reply = (...findings) => ({
 export async function scene() {
   const made = project();
   const model = { says: reply(), head: null };
-  const server = await served(({ schemaName }) => (schemaName === "head" ? model.head : model.says));
+  const server = await served(({ body }) =>
+    JSON.stringify(body.response_format ?? {}).includes("rulings") ? model.head : model.says,
+  );
   made.settings(server.settings());
   made.write({ "pay.js": `${LINES.join("\n")}\n` });
   return { ...made, model, server };

@@ -33,7 +33,7 @@ test.each(HOSTS.flatMap((host) => [[host], [host, "--user"]]).map((args) => [arg
 
     const { changes } = (await runJson(made, ["install", ...args])).json;
     for (const { path } of changes) expect(path.startsWith(args[1] ? made.home : made.cwd)).toBe(true);
-    expect(readFileSync(changes[0].path, "utf8")).toMatch(/^---\nname: advisor\ndescription: /);
+    expect(readFileSync(changes[0].path, "utf8")).toMatch(/^---\n+name: advisor\ndescription: /);
     const again = (await runJson(made, ["install", ...args])).json.changes;
     expect(new Set(again.map(({ action }) => action))).toEqual(new Set(["unchanged"]));
 
