@@ -41,6 +41,17 @@ export function linesOf(whole: string): string[] {
   return lines;
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it looks for escapes, other than colours
+const HIDING = /\x1b(?!\[[\d;]*m)|[\x9b\x9d]|[\r\u2028\u2029](?=.)/g;
+
+/**
+ * The redactor drops an escape sequence with all that it spans, and a lone carriage return ends a comment for a
+ * compiler but not for a reader. In a change either could hide code, so they are shown as signs.
+ */
+export function showControls(code: string): string {
+  return code.replace(HIDING, (control) => (/\s/.test(control) ? " ␤ " : "␛"));
+}
+
 /** What the coverage says about lines that are not quite what the file holds. */
 export function replacedIn(lines: { text: string }[]): Clean | null {
   const replaced = lines.some((line) => line.text.includes("\uFFFD"));

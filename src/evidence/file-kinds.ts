@@ -17,6 +17,7 @@ const SOURCE = new RegExp(
   `\\.(${PROGRAM_ENDINGS}|${OTHER_TEXT_ENDINGS})$|(^|/)(Make|Docker|Jenkins|Gem|Rake)file$`,
   "i",
 );
+const PROGRAM = new RegExp(`\\.(${PROGRAM_ENDINGS})$`);
 const LOCKFILE = new RegExp(`(^|/)(${LOCKFILES})$`);
 const TEST =
   /(^|\/)(tests?|specs?|__tests__|testdata|fixtures|e2e)\/|(^|\/)test_|[._-](test|spec)s?\.\w+$|[a-z]Tests?\.\w+$/;
@@ -24,6 +25,7 @@ const DOCS = /\.(mdx?|markdown|rst|adoc)$|(^|\/)(docs?\/|(README|CHANGELOG|CHANG
 
 /** Its name promises text that somebody reads or runs. */
 export const isSourceName = (path: string): boolean => SOURCE.test(path);
+export const isProgram = (path: string): boolean => PROGRAM.test(path);
 export const isLockfile = (path: string): boolean => LOCKFILE.test(path);
 
 function rankOf({ name, state }: Source): number {

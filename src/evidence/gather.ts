@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { TranscriptEvent, TranscriptInfo } from "../core/events.js";
 import type { AddedSecret, EvidenceOptions, Lookups, Source } from "../core/evidence.js";
 import { Fault } from "../core/fault.js";
@@ -116,11 +115,10 @@ async function transcriptOf(options: EvidenceOptions, context: Inputs): Promise<
   if (transcript === undefined) return null;
   if (transcript === "")
     throw new Fault("bad_usage", "--transcript was given an empty path.", "Name a file, or latest.");
-  const [{ readTranscript }, { reachable }] = await Promise.all([
+  const [{ readTranscript }, { placeOf }] = await Promise.all([
     import("./transcripts/read.js"),
     import("./inputs/open.js"),
   ]);
-  const checked = context.confined && transcript !== "latest" && transcript !== "-";
-  const path = checked ? resolve(context.root, (await reachable(transcript, context)).path) : transcript;
+  const path = transcript === "latest" ? transcript : await placeOf(transcript, context);
   return readTranscript(path, { ...context, finalMessage });
 }

@@ -81,13 +81,17 @@ function isMinified({ text }: Content): boolean {
   return lines <= 10 && text.length / lines > MINIFIED_LINE;
 }
 
+/** Code that is written to be read, whatever its name claims. */
+function isLaidOut(content: Content | undefined): boolean {
+  const lines = content?.text.split("\n") ?? [];
+  return lines.length > 3 && lines.every((line) => line.length < MINIFIED_LINE);
+}
+
 /** Whatever decides here lies in the base or is a name that the file had there, so a change cannot hide itself. */
 function ruleFor({ path, previous, before, after }: Versions, rules: NameRules): string | undefined {
   if (rules.has(path) && rules.has(previous)) return rules.get(path);
   const both = (test: (content: Content) => boolean): boolean => !!before && test(before) && (!after || test(after));
-  const latest = after ?? before;
-  const packed = latest && (latest.text.split("\n", 4).length < 4 || /^.{500}/m.test(latest.text));
-  if (MINIFIED_NAME.test(path) && MINIFIED_NAME.test(previous) && packed) return "minified file";
+  if (MINIFIED_NAME.test(path) && MINIFIED_NAME.test(previous) && !isLaidOut(after)) return "minified file";
   if (/\.([cm]?js|css)$/.test(path) && both(isMinified)) return "minified file";
   if (both(hasGeneratedHeader)) return "generated file, by its header";
   if (before?.text.startsWith("\0GITCRYPT")) return "encrypted with git-crypt";
@@ -99,8 +103,11 @@ export function withheld(versions: Versions, rules: NameRules): Withheld | null 
   const { path, before, after } = versions;
   if (before?.kind === "unreadable" || after?.kind === "unreadable") return omitted("it could not be read");
   const latest = after ?? before;
-  if (after?.kind === "oversize") return omitted(`${sizeText(after.size)} of text, over ${sizeText(MAX_FILE_BYTES)}`);
   const rule = ruleFor(versions, rules);
+  if (after?.kind === "oversize") {
+    const size = `${sizeText(after.size)} of text, over the limit of ${sizeText(MAX_FILE_BYTES)}`;
+    return rule ? summarized(`${rule}; ${size}, so not searched for secrets`) : omitted(size);
+  }
   if (rule) return summarized(rule);
   if (!latest || latest.kind === "text") return null;
   if (latest.kind === "oversize") return summarized(`deleted file of ${sizeText(latest.size)}`);

@@ -4,7 +4,7 @@ import type { Source } from "../../core/evidence.js";
 import type { Redactor } from "../../core/redactor.js";
 import { readFromDisk } from "../../git/blobs.js";
 import { type Entry, MODES } from "../../git/tree.js";
-import { type Content, linesOf, replacedIn } from "../content.js";
+import { type Content, linesOf, replacedIn, showControls } from "../content.js";
 import { isLfsPointer, type NameRules, omitted, summarized, type Withheld, withheld } from "../summaries.js";
 import { editsBetween } from "./edits.js";
 import { changeSource, withheldSource } from "./heading.js";
@@ -23,8 +23,9 @@ export interface ReadChange extends FileChange {
 export function compareContents(path: string, old: Content | undefined, fresh: Content | undefined): Comparison {
   // Text is not compared with the scraps of a binary file or the head of an oversized one.
   const comparable = old && (old.kind === "text" || old.kind === (fresh ?? old).kind);
-  const [before, after] = [linesOf(comparable ? old.text : ""), linesOf(fresh?.text ?? "")];
-  return { path, before, after, edits: editsBetween(before, after) };
+  const [before, after] = [linesOf(showControls(comparable ? old.text : "")), linesOf(showControls(fresh?.text ?? ""))];
+  const compared = { path, before, after, edits: editsBetween(before, after) };
+  return { ...compared, rows: rowsOf(compared) };
 }
 
 /** With its filter off, git takes a file that Git LFS has checked out for an edit of its pointer. */
@@ -60,13 +61,13 @@ export function describeChange(
   const { path, previous, old, fresh } = change;
   const outline = { path, previous, oldMode: change.before?.mode, newMode: change.after?.mode };
   const comparison = compareContents(path, old, fresh);
-  const { before, after, ...secrets } = scan(redactor, comparison);
+  const { before, after, ...secrets } = scan(redactor, { ...comparison, previous });
   if (why) {
     const isText = (fresh ?? old)?.kind === "text" && outline.newMode !== MODES.submodule;
     const source = withheldSource(redactor, outline, why, isText ? comparison.edits : []);
     return { source, secrets: fresh?.kind === "binary" ? inBinary(secrets) : secrets };
   }
-  const shown = showRows(rowsOf(comparison), comparison.after, before, after);
+  const shown = showRows(comparison, before, after);
   const source = changeSource(redactor, outline, remarkOn(change, comparison));
   return { source: { ...source, ...shown, reason: replacedIn(shown.lines) }, secrets };
 }

@@ -13,9 +13,12 @@ const CONTEXT_LENGTH = 1000;
 /** Two versions of a text, and how one became the other. */
 export interface Comparison {
   path: string;
+  /** The path of the old version, where it had another. */
+  previous?: string;
   before: string[];
   after: string[];
   edits: Edit[];
+  rows: Row[];
 }
 
 /** One line to show, by its places in the two versions. A removed line's `fresh` is the line now in its place. */
@@ -28,7 +31,7 @@ export interface Row {
 }
 
 /** Each edit with its context, and before each gap the enclosing signature; `fresh` is -1 where there is none. */
-export function rowsOf({ path, before, after, edits }: Comparison): Row[] {
+export function rowsOf({ path, before, after, edits }: Omit<Comparison, "rows">): Row[] {
   const rows: Row[] = [];
   let shown = 0;
   let shift = 0;
@@ -55,8 +58,7 @@ export function rowsOf({ path, before, after, edits }: Comparison): Row[] {
 
 /** The rows as redacted lines, with the secrets that were taken out of them. */
 export function showRows(
-  rows: Row[],
-  raw: string[],
+  { rows, after: raw }: Comparison,
   before: Redacted,
   after: Redacted,
 ): { lines: Line[]; hits: Hit[] } {

@@ -34,8 +34,9 @@ async function mergedFile(
   const kept = sides[1];
   const texts: string[][] = [];
   for (const entry of sides) {
-    const content = entry && isRegular(entry) && contentOf(path, await readFile(repository, { path, entry }));
-    if (!content || content.kind !== "text") return kept;
+    if (!entry || !isRegular(entry)) return kept;
+    const content = contentOf(path, await readFile(repository, { path, entry }));
+    if (content.kind !== "text") return kept;
     texts.push(content.text.split("\n"));
   }
   const bytes = Buffer.from(mergedLines(...(texts as [string[], string[], string[]])).join("\n"));

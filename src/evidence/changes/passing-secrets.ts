@@ -9,6 +9,8 @@ import { broughtIn, inBinary, type Secrets, scan } from "./secrets.js";
 
 export interface Step extends Secrets {
   commit: string;
+  /** A file whose version in this commit was too large to search, or could not be read. */
+  unsearched?: string;
 }
 
 /**
@@ -43,7 +45,8 @@ export async function secretsOnTheWay(commits: Commit[], final: Tree, context: C
       scan(redactor, compareContents(path, old, fresh)),
     );
     const secrets = { added: scans[0]?.added ?? [], known: scans.flatMap(({ known }) => known) };
-    steps.push({ commit, ...(fresh?.kind === "binary" ? inBinary(secrets) : secrets) });
+    const unsearched = fresh?.kind === "oversize" || fresh?.kind === "unreadable" ? path : undefined;
+    steps.push({ commit, unsearched, ...(fresh?.kind === "binary" ? inBinary(secrets) : secrets) });
     versions = [];
   }
   return steps;

@@ -6,6 +6,7 @@ import { commitTree, type Tree } from "../../git/tree.js";
 import { workTree } from "../../git/work-tree.js";
 import { MAX_COMMITS, tooLarge } from "../limits.js";
 import type { ResolvedScope } from "../scope.js";
+import { short } from "../scopes/span.js";
 import { type ChangeContext, type Changed, describeChanges } from "./git-change.js";
 import { mergedBase } from "./merged-base.js";
 import { allSecrets, secretsOnTheWay } from "./passing-secrets.js";
@@ -30,10 +31,16 @@ export async function scopeChange(
   if (commits.length > MAX_COMMITS) throw tooLarge(`The scope has more than ${grouped(MAX_COMMITS)} commits.`);
   const [files, steps] = await Promise.all([describeChanges(from, to, context), secretsOnTheWay(commits, to, context)]);
   const inFiles = files.map(({ secrets }) => secrets);
+  const unsearched = steps.flatMap(({ commit, unsearched: path }) =>
+    path ? `${path} in commit ${short(commit)} is too large or unreadable, and was not searched for secrets.` : [],
+  );
   return {
     sources: files.map(({ source }) => source),
     secrets: allSecrets(inFiles, commits, steps, context),
-    notices: scope.kind === "work" || scope.kind === "diff" ? await assumedNotices(repository) : [],
+    notices: [
+      ...unsearched,
+      ...(scope.kind === "work" || scope.kind === "diff" ? await assumedNotices(repository) : []),
+    ],
   };
 }
 

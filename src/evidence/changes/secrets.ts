@@ -1,8 +1,9 @@
 import { oneLine, shorten, text } from "../../core/clean.js";
 import type { AddedSecret } from "../../core/evidence.js";
-import type { Redactor } from "../../core/redactor.js";
+import type { Hit, Redactor } from "../../core/redactor.js";
 import { type Redacted, redactLines } from "../redacted.js";
 import { type Comparison, hitsByLine } from "./hunks.js";
+import { redactAround } from "./surroundings.js";
 
 const QUOTE_LENGTH = 200;
 
@@ -19,24 +20,25 @@ export interface Secrets {
   known: string[];
 }
 
-/** `numberOf` gives a line's true number from its place, where the versions have gaps. */
-export function scan(redactor: Redactor, comparison: Comparison, numberOf = (at: number): number => at + 1): Scan {
-  const { path, edits } = comparison;
-  const before = redactLines(redactor, path, comparison.before);
-  const after = redactLines(redactor, path, comparison.after);
+export function scan(redactor: Redactor, comparison: Comparison): Scan {
+  const { path, previous = path, rows } = comparison;
+  const oldPlaces = rows.map(({ old }) => old).filter((at) => at >= 0);
+  const newPlaces = rows.filter(({ mark, fresh }) => mark !== "-" && fresh >= 0).map(({ fresh }) => fresh);
+  const before = redactAround(redactor, previous, comparison.before, oldPlaces);
+  const after = redactAround(redactor, path, comparison.after, newPlaces);
   const byLine = hitsByLine(after.hits);
-  const touched = new Set<Redacted["hits"][number]>();
-  for (const { start, end } of byLine.size > 0 ? edits : []) {
-    for (let at = start; at < end; at++) for (const hit of byLine.get(at) ?? []) touched.add(hit);
+  const added = new Map<Hit, AddedSecret>();
+  for (const { mark, fresh, number = fresh + 1 } of rows) {
+    if (mark !== "+" || !byLine.has(fresh)) continue;
+    const quote = shorten(oneLine(after.lines[fresh] ?? text``), QUOTE_LENGTH);
+    for (const hit of byLine.get(fresh) ?? []) {
+      const first = added.get(hit) ?? { ...hit, line: number, source: redactor.text(path), quote };
+      added.set(hit, { ...first, lastLine: number });
+    }
   }
-  const added = [...touched].map((hit) => ({
-    ...hit,
-    line: numberOf(hit.line - 1),
-    lastLine: numberOf(hit.lastLine - 1),
-    source: redactor.text(path),
-    quote: shorten(oneLine(after.lines[hit.line - 1] ?? text``), QUOTE_LENGTH),
-  }));
-  return { before, after, added, known: before.hits.map((hit) => hit.digest) };
+  // A secret that seems new may be the copy of one that stands elsewhere in the file.
+  const { hits } = added.size > 0 ? redactLines(redactor, previous, comparison.before) : before;
+  return { before, after, added: [...added.values()], known: hits.map((hit) => hit.digest) };
 }
 
 /** What the files of one change bring in together: a secret that any of them held before has merely moved. */

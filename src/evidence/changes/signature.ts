@@ -3,8 +3,9 @@ const HEADING = /^#{1,6} /;
 /** Comments, closers, annotations, labels, and the words that open a block which is no declaration. */
 const NO_SIGNATURE =
   /^([^\w$[.#<"'-]|#|--|(if|else|elif|elsif|unless|for|foreach|while|do|loop|switch|match|case|when|default|try|catch|except|rescue|finally|with|return|await|yield|throw|end|public:|private:|protected:|where)(?![\w.]))/;
+/** A keyword, an arrow function, a method with its body or with a type or modifier before it, or a tag. */
 const DECLARES =
-  /\b(function|def|fn|func|fun|class|struct|enum|interface|trait|impl|module|namespace|type)\b|=>|^[^=]*\w\s*\(.*[({,]$/;
+  /\b(function|def|fn|func|fun|class|struct|enum|interface|trait|impl|module|namespace|type)[ (<]|=>|^[^=]*\w ?\(.*\{$|^[^=.(]*[\w>\]*] [\w:*&~]+\(|^<\w/;
 
 const indentOf = (line: string): number => line.search(/\S/);
 
@@ -25,7 +26,7 @@ export function signatureAbove(path: string, lines: string[], at: number, floor:
     const indent = indentOf(line);
     if (indent < 0 || indent >= depth) continue;
     const words = line.slice(indent, indent + 200).trimEnd();
-    if (NO_SIGNATURE.test(words)) {
+    if (NO_SIGNATURE.test(words) || !/\w/.test(words)) {
       // A block's keyword narrows the search. A closing bracket may end a signature that starts at this same depth.
       if (/^[a-z]+\b(?!:)/.test(words) && words !== "where") depth = indent;
       continue;

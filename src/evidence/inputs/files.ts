@@ -30,16 +30,19 @@ const WILDCARD = /[*?[{]/;
 /** The sources for every `-f`. A file that is named literally is sent whole, also where a folder would summarize it. */
 export async function namedFiles(names: string[], context: FilesContext): Promise<Source[]> {
   const meter = sizeMeter("The text of the named files", MAX_EVIDENCE_BYTES);
-  const sources = new Map<string, Source>();
+  const named: Source[] = [];
   const listed = new Map<string, TreeFile>();
   for (const name of new Set(names)) {
     const files = await expand(name, context);
     for (const file of files ?? []) listed.set(file.path, file);
-    const source = files ? null : await namedFile(name, meter, context);
-    if (source) sources.set(source.note.startsWith("lines") ? `${source.name}\0${source.note}` : source.name, source);
+    if (!files) named.push(await namedFile(name, meter, context));
   }
-  const others = [...listed.values()].filter(({ path }) => !sources.has(path));
-  const all = [...sources.values(), ...(context.reach ? await listedFiles(others, context.reach, meter, context) : [])];
+  for (const name of names) listed.delete(nameOf(name, context));
+  const expanded = context.reach ? await listedFiles([...listed.values()], context.reach, meter, context) : [];
+  // One file can be named in two spellings.
+  const all = [
+    ...new Map([...named, ...expanded].map((source) => [`${source.name}\0${source.note}`, source])).values(),
+  ];
   if (all.some(({ state, lines }) => state !== "whole" || lines.some((line) => line.text.trim()))) return all;
   throw new Fault(
     "missing_evidence",

@@ -1,13 +1,14 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { addAbortSignal, Readable } from "node:stream";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { Fault, messageOf } from "../../core/fault.js";
 import type { Host } from "../../core/host.js";
-import { MAX_FILE_BYTES, type TreeFile } from "../../git/blobs.js";
+import { MAX_FILE_BYTES } from "../../git/blobs.js";
 import { pathFrom } from "../../git/project-files.js";
+import { workTree } from "../../git/work-tree.js";
 import { isBinary, SAMPLE_LENGTH } from "../content.js";
-import { sizeText, tooLarge } from "../limits.js";
+import { sizeText } from "../limits.js";
 import type { Reach } from "../reach.js";
 
 export interface InputContext {
@@ -31,10 +32,15 @@ export interface Input {
 
 const SAMPLE_TO_TELL = 256 * 1024;
 
-/** Under `confined`, the file that the tools would read for a path that the caller typed. */
-export async function reachable(path: string, { host, reach }: InputContext): Promise<TreeFile> {
+/** Where to read a path that the caller typed. Under `confined` it must be a file that the tools could read. */
+export async function placeOf(path: string, { host, root, reach, confined }: InputContext): Promise<string> {
+  if (!confined || path === "-") return path;
   const file = await reach?.find(resolve(host.cwd, path));
-  if (file) return file;
+  // The scope may be a commit, and on disk the same path may by now be ignored, or a link.
+  if (reach && file && (await workTree(reach.repository)).has(file.path)) {
+    const place = resolve(root, file.path);
+    if (existsSync(place) && realpathSync.native(place) === place) return place;
+  }
   throw new Fault(
     "missing_evidence",
     `${path} is not a file of the repository, or it is ignored.`,
@@ -89,7 +95,7 @@ export function binaryFault(name: string): Fault {
 
 /** Opens a file, or standard input for `-`. Binary content is refused. */
 export async function openInput(path: string, context: InputContext): Promise<Input> {
-  const place = context.confined && path !== "-" ? resolve(context.root, (await reachable(path, context)).path) : path;
+  const place = await placeOf(path, context);
   const name = nameOf(path, context);
   const rest = decoded(bytesOf(place, context));
   let start = "";
@@ -113,7 +119,9 @@ export async function textOf({ name, chunks }: Input): Promise<string> {
   let whole = "";
   for await (const chunk of chunks) {
     whole += chunk;
-    if (whole.length > MAX_FILE_BYTES) throw tooLarge(`${name} is over the limit of ${sizeText(MAX_FILE_BYTES)}.`);
+    if (whole.length <= MAX_FILE_BYTES) continue;
+    const message = `${name} is over the limit of ${sizeText(MAX_FILE_BYTES)} for one file.`;
+    throw new Fault("input_too_large", message, "Cut out the part that matters. A log of any size can go to --log.");
   }
   return whole;
 }

@@ -39,7 +39,7 @@ export async function filesMatching(pattern: string, reach: Reach): Promise<stri
   const root = `${reach.repository.root}/`;
   const glob = (pattern.startsWith(root) ? pattern.slice(root.length - 1) : pattern).replace(/^\.?\/?$/, "");
   if (glob === "") return paths;
-  for (const reading of [gitGlob(glob), literal(gitGlob(glob)), `${gitGlob(glob)}/**`]) {
+  for (const reading of [gitGlob(glob), gitGlob(literal(glob)), `${gitGlob(glob)}/**`]) {
     const found = await matching(reading, paths);
     if (found.length > 0) return found;
   }

@@ -1,0 +1,267 @@
+import { createHash } from "node:crypto";
+import {
+  chmodSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { editsBetween } from "../../src/evidence/changes/edits.js";
+import { rowsOf } from "../../src/evidence/changes/hunks.js";
+import { folder, project } from "../support/project.js";
+import { crlf, gathered, numbered, picture, utf16 } from "./gathered.js";
+
+const PAY = `class Till {\n  pay(amount) {\n    if (amount) {\n${numbered(12, "      step")}    }\n  }\n}\n`;
+
+test("a hunk has true numbers, three lines of context and the enclosing signature", async () => {
+  const made = project({ "pay.ts": PAY });
+  made.write({ "pay.ts": PAY.replace("step 7", "leap") });
+  const steps = (...numbers) => numbers.map((step) => `${step + 3}       step ${step}`);
+  expect((await gathered(made)).rows("pay.ts")).toEqual([
+    "2@pay(amount) {",
+    ...steps(4, 5, 6),
+    "10-      step 7",
+    "10+      leap",
+    ...steps(8, 9, 10),
+  ]);
+});
+
+test("the edits turn any text into any other, and every row is the line that it claims to be", () => {
+  const lines = fc.array(fc.constantFrom(..."abcdefghij", "", "  k", "f() {"), { maxLength: 60, size: "max" });
+  const property = fc.property(lines, lines, (before, after) => {
+    const edits = editsBetween(before, after);
+    const rebuilt = [...before];
+    for (const { from, to, start, end } of edits.toReversed())
+      rebuilt.splice(from, to - from, ...after.slice(start, end));
+    expect(rebuilt).toEqual(after);
+    const rows = rowsOf({ path: "a.ts", before, after, edits });
+    for (const { old, fresh } of rows.filter(({ mark }) => mark === " ")) expect(before[old]).toBe(after[fresh]);
+    const shown = rows.filter(({ mark }) => mark === " " || mark === "+").map(({ fresh }) => fresh);
+    expect(shown).toEqual([...new Set(shown)].sort((a, b) => a - b));
+  });
+  fc.assert(property, { numRuns: 500 });
+});
+
+test("renames, deletions, modes, links and unusual paths are all accounted for, source first", async () => {
+  const made = project({ "old.ts": numbered(20), "same.ts": "same\n", "gone.ts": "gone\n", "run.sh": "true\n" });
+  const at = (path) => join(made.cwd, path);
+  renameSync(at("same.ts"), at("moved.ts"));
+  for (const path of ["old.ts", "gone.ts"]) rmSync(at(path));
+  chmodSync(at("run.sh"), 0o755);
+  symlinkSync("../home/private", at("link"));
+  made.write({ private: "outside" }, made.home);
+  const odd = '-a "b"\té\n*.ts';
+  made.write({
+    "new.ts": `${numbered(20)}more\n`,
+    [odd]: "odd\n",
+    "a.md": "doc\n",
+    "a.test.ts": "t\n",
+    "a.png": picture("a"),
+  });
+  const open = await gathered(made);
+  expect(open.sources.map(({ name, note }) => [name, note])).toEqual([
+    [odd, "new"],
+    ["gone.ts", "deleted"],
+    ["link", "new, symbolic link"],
+    ["moved.ts", "renamed from same.ts"],
+    ["new.ts", "renamed from old.ts"],
+    ["run.sh", "mode 100644 to 100755, now executable"],
+    ["a.test.ts", "new"],
+    ["a.md", "new"],
+    ["a.png", "new"],
+  ]);
+  expect(open.rows("link")).toEqual(["1+../home/private"]);
+  made.commit();
+  expect((await gathered(made, { commit: "HEAD" })).sources).toEqual(open.sources);
+});
+
+test("a folder that became a link does not lead out of the repository", async () => {
+  const made = project({ "lib/a.ts": "inside\n" });
+  made.write({ "a.ts": "private text\n" }, made.home);
+  rmSync(join(made.cwd, "lib"), { recursive: true });
+  symlinkSync(made.home, join(made.cwd, "lib"));
+  const { text, source } = await gathered(made);
+  expect(text).not.toContain("private text");
+  expect(source("lib/a.ts").change).toBe("deleted");
+});
+
+test.runIf(process.platform === "linux")("a file whose name cannot be spelled is omitted, not lost", async () => {
+  const made = project();
+  writeFileSync(Buffer.concat([Buffer.from(`${made.cwd}/`), Buffer.from("caf\xe9.ts", "latin1")]), "a\n");
+  expect(Object.values((await gathered(made)).states)).toEqual(["omitted"]);
+});
+
+test("no git setting changes the evidence, runs a program or has the index written", async () => {
+  const made = project({ "src/é.ts": numbered(30), "b.ts": "b\n", ".gitattributes": "* diff=x filter=a=b\n" });
+  made.git("checkout", "-qb", "feature");
+  made.commit({ "src/é.ts": numbered(30).replace("line 9\n", "\n") });
+  made.write({ "b.ts": "c\r\n" });
+  const both = async (place) => [(await gathered(place)).text, (await gathered(place, { commit: "HEAD" })).text];
+  const plain = await both(made);
+
+  const [script, trace] = [join(made.home, "post-index-change"), join(made.home, "ran")];
+  writeFileSync(script, `#!/bin/sh\ntouch ${trace}\n`, { mode: 0o755 });
+  const programs =
+    "diff.external diff.x.textconv filter.a=b.clean filter.a=b.process core.fsmonitor core.pager gpg.program";
+  const switches =
+    "diff.noprefix diff.mnemonicPrefix diff.relative diff.suppressBlankEmpty log.showSignature filter.a=b.required";
+  for (const key of programs.split(" ")) made.git("config", key, script);
+  for (const key of switches.split(" ")) made.git("config", key, "true");
+  const others = { "color.ui": "always", "diff.context": "9", "diff.orderFile": "none", "core.hooksPath": made.home };
+  for (const [key, value] of Object.entries(others)) made.git("config", key, value);
+  utimesSync(join(made.cwd, "src/é.ts"), 1, 1);
+  const index = readFileSync(join(made.cwd, ".git/index"));
+  const env = { ...made.env, GIT_DIFF_OPTS: "-u9", GIT_EXTERNAL_DIFF: script, GIT_CONFIG: "none" };
+  expect(await both({ cwd: join(made.cwd, "src"), env })).toEqual(plain);
+  expect(existsSync(trace)).toBe(false);
+  expect(readFileSync(join(made.cwd, ".git/index"))).toEqual(index);
+});
+
+test("a partial clone is never fetched from", async () => {
+  const origin = project({ "a.ts": "one\n" });
+  origin.commit({ "a.ts": "two\n" });
+  origin.git("config", "uploadpack.allowFilter", "true");
+  const clone = folder();
+  clone.git("clone", "-q", "--filter=blob:none", `file://${origin.cwd}`, ".");
+  const outcome = await gathered(clone, { commit: "HEAD" }).then(
+    ({ states }) => states["a.ts"],
+    ({ fix }) => fix,
+  );
+  expect(outcome).toMatch(/^omitted$|partial clone/);
+});
+
+describe("summaries", () => {
+  const generated = "// Code generated by protoc. DO NOT EDIT.\n";
+  const bundle = "var a=1;".repeat(500);
+
+  test("each names its rule", async () => {
+    const made = project({
+      ".gitattributes": "api/** linguist-generated\napi/own.ts -linguist-generated\n",
+      "a.go": `${generated}a\n`,
+      "out.js": bundle,
+    });
+    made.write({
+      "a.go": `${generated}b\n`,
+      "out.js": `${bundle}b`,
+      "yarn.lock": "a\n",
+      "lib.min.js": bundle,
+      "logo.png": picture("a"),
+    });
+    made.write({ "api/client.ts": "a\n", "api/own.ts": "a\n", "deep/vendor/a.c": "a\n", "deep/vendor/keep.c": "a\n" });
+    const { sources } = await gathered(made, {}, { ignore: ["vendor/", "!keep.c"] });
+    expect(Object.fromEntries(sources.map(({ name, reason }) => [name, reason]))).toEqual({
+      "a.go": "generated file, by its header",
+      "api/client.ts": "generated file, by .gitattributes",
+      "api/own.ts": null,
+      "deep/vendor/a.c": "ignore pattern vendor/",
+      "deep/vendor/keep.c": null,
+      "lib.min.js": "minified file",
+      "logo.png": "binary file, 3 KB",
+      "out.js": "minified file",
+      "yarn.lock": "lockfile",
+    });
+  });
+
+  test.each([
+    ["attributes", { ".gitattributes": "*.js -diff binary linguist-generated\n", "a.js": "evil();\n" }],
+    ["a header", { "a.js": `${generated}evil();\n` }],
+    ["a new file's header", { "b.js": `${generated}evil();\n` }],
+    ["a long line", { "a.js": `${bundle}evil();\n` }],
+    ["a NUL byte", { "a.js": "/*\0*/evil();\n" }],
+    ["a terminal escape", { "a.js": "/*\x1b]*/evil();/*\x07*/\n" }],
+    ["a minified name", { "b.min.js": `${numbered(5)}evil();\n` }],
+  ])("a change cannot hide behind %s", async (_how, files) => {
+    const made = project({ "a.js": "good();\n" });
+    made.commit(files);
+    const { text, states } = await gathered(made, { commit: "HEAD" });
+    expect(text).toContain("evil();");
+    expect(new Set(Object.values(states))).toEqual(new Set(["whole"]));
+  });
+
+  test("nor behind a move to an ignored folder, or a heap of binary bytes", async () => {
+    const made = project({ "a.js": numbered(9), deploy: "true\n" });
+    rmSync(join(made.cwd, "a.js"));
+    const script = Buffer.concat([Buffer.from("#!/bin/sh\n"), picture("c")]);
+    made.write({ "vendor/a.js": `${numbered(9)}evil();\n`, deploy: picture("a"), "b.py": picture("b"), run: script });
+    const { states } = await gathered(made, {}, { ignore: ["vendor"] });
+    expect(states).toEqual({ "vendor/a.js": "whole", deploy: "omitted", "b.py": "omitted", run: "omitted" });
+  });
+
+  test("a file that Git LFS has checked out is no change until it is edited", async () => {
+    const content = picture("a");
+    const id = createHash("sha256").update(content).digest("hex");
+    const made = project({
+      "a.png": `version https://git-lfs.github.com/spec/v1\noid sha256:${id}\nsize ${content.length}\n`,
+    });
+    made.write({ "a.png": content });
+    expect((await gathered(made)).states).toEqual({});
+    made.write({ "a.png": picture("b") });
+    expect((await gathered(made)).states).toEqual({ "a.png": "summarized" });
+  });
+});
+
+test("a submodule is summarized when it moves, and omitted while it has uncommitted work", async () => {
+  const made = project();
+  made.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", project().cwd, "lib");
+  made.git("config", "-f", ".gitmodules", "submodule.lib.ignore", "all");
+  made.commit();
+  expect((await gathered(made)).states).toEqual({});
+  made.write({ "lib/new.ts": "a\n" });
+  expect((await gathered(made)).source("lib")).toMatchObject({
+    state: "omitted",
+    reason: expect.stringMatching(/not inspected/),
+  });
+  made.git("-C", "lib", "add", "-A");
+  made.git("-C", "lib", "commit", "-qm", "change");
+  expect((await gathered(made)).states).toEqual({ lib: "summarized" });
+});
+
+test.each([
+  ["Windows line ends", crlf],
+  ["a byte-order mark", (text) => `\uFEFF${text}`],
+  ["UTF-16", (text) => utf16(crlf(text))],
+])("a file with %s gives the diff of a clean one", async (_how, save) => {
+  const diffOf = async (encode) => {
+    const made = project({ "pay.ts": encode(PAY) });
+    made.write({ "pay.ts": encode(PAY.replace("step 7", "leap é")) });
+    return (await gathered(made)).sources;
+  };
+  expect(await diffOf(save)).toEqual(await diffOf(String));
+});
+
+test("the coverage says when characters were replaced", async () => {
+  const made = project();
+  made.write({ "A.java": Buffer.from("class A {} // \x93\xfa\x96\x7b\x8c\xea\n", "latin1") });
+  expect((await gathered(made)).source("A.java")).toMatchObject({
+    state: "whole",
+    reason: expect.stringMatching(/not UTF-8.*replaced/),
+  });
+});
+
+describe("limits", () => {
+  test("an oversized file is omitted if it is text, and does not disturb the files after it", async () => {
+    const made = project();
+    made.write({ "a.jsonl": numbered(2000), "b.mp4": picture("a"), "c.ts": "c\n" });
+    for (const name of ["a.jsonl", "b.mp4"]) truncateSync(join(made.cwd, name), 17 * 2 ** 20);
+    const states = { "a.jsonl": "omitted", "b.mp4": "summarized", "c.ts": "whole" };
+    expect((await gathered(made)).states).toEqual(states);
+    made.commit();
+    expect((await gathered(made, { commit: "HEAD" })).states).toEqual(states);
+  });
+
+  test("an oversized change is refused with its largest files", async () => {
+    const made = project();
+    made.write({ "a.csv": "1,2\n".repeat(2 ** 20), "b.csv": "3,4,5\n".repeat(2 ** 20) });
+    await expect(gathered(made)).rejects.toMatchObject({
+      code: "input_too_large",
+      message: expect.stringContaining("b.csv (6 MB), a.csv (4 MB)"),
+    });
+  });
+});

@@ -1,0 +1,105 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { folder, project } from "../support/project.js";
+import { gathered, keyBlock, noise, numbered, picture, piped, token } from "./gathered.js";
+
+const line = (seed) => `const key = "${token(seed)}";\n`;
+const places = ({ secrets }) => secrets.map(({ source, line, commit }) => [source, line, commit]);
+
+describe("added secrets", () => {
+  test("are found in sent, summarized and binary files, without their values", async () => {
+    const made = project({ "a.ts": numbered(5) });
+    const binary = Buffer.concat([picture("a"), Buffer.from(`\0${token("c")}\0`)]);
+    made.write({ "a.ts": numbered(5) + line("a"), "vendor/b.ts": line("b"), "c.db": binary });
+    const evidence = await gathered(made, {}, { ignore: ["vendor"] });
+    expect(places(evidence)).toEqual([
+      ["a.ts", 6, undefined],
+      ["c.db", 1, undefined],
+      ["vendor/b.ts", 1, undefined],
+    ]);
+    for (const seed of "abc") expect(JSON.stringify([evidence.sources, evidence.secrets])).not.toContain(token(seed));
+  });
+
+  test("do not include one that was in the base, moved or was removed", async () => {
+    const made = project({ "a.ts": line("a") + line("b") + line("c") + numbered(9) });
+    made.git("checkout", "-qb", "feature");
+    made.commit({ "a.ts": line("a") + numbered(9), "on-the-way.ts": line("b") });
+    rmSync(join(made.cwd, "on-the-way.ts"));
+    made.commit({ "a.ts": `${numbered(9)}export ${line("a")}`, "b.ts": `${numbered(9, "b")}${line("b")}` });
+    expect((await gathered(made)).secrets).toEqual([]);
+  });
+
+  test("include one that a commit adds and a later commit or edit deletes", async () => {
+    const made = project();
+    made.git("checkout", "-qb", "feature");
+    const first = made.commit({ "a.ts": `a\n${line("a")}` }).slice(0, 12);
+    rmSync(join(made.cwd, "a.ts"));
+    made.commit();
+    for (const options of [{}, { base: "main" }, { commit: "main..feature" }, { unpushed: "HEAD" }]) {
+      expect(places(await gathered(made, options))).toEqual([["a.ts", 2, first]]);
+    }
+    const last = made.commit({ "b.ts": line("b") }, `Use ${token("c")}`).slice(0, 12);
+    made.write({ "b.ts": "mended\n" });
+    expect(places(await gathered(made)).slice(1)).toEqual([
+      ["commit message", 1, last],
+      ["b.ts", 1, last],
+    ]);
+    const series = made.git("format-patch", "--stdout", "main..HEAD~");
+    expect(places(await gathered(made, { stdin: piped(series) }))).toEqual([["a.ts", 2, undefined]]);
+    const newestFirst = made.git("log", "-p", "main..HEAD~");
+    expect(places(await gathered(made, { stdin: piped(newestFirst) }))).toEqual([["a.ts", 2, undefined]]);
+  });
+});
+
+describe("no cut exposes a secret", () => {
+  const key = keyBlock("key", 60);
+  const values = Array.from({ length: 60 }, (_, at) => noise(`value ${at}`, 24).toString("base64"));
+  const manifest = ["apiVersion: v1", "kind: Secret", "data:", ...values.map((value, at) => `  item${at}: ${value}`)];
+  const code = (...lines) => [...numbered(300, "step").split("\n"), ...lines, ...numbered(300, "walk").split("\n")];
+  const cases = [
+    ["deploy.txt", key, key.slice(1, -1)],
+    ["secret.yaml", manifest, values],
+    [
+      "keys.py",
+      code("import os", "API_KEYS = [", ...values.map((value) => `    "${value}",`), "]", "def f():"),
+      values,
+    ],
+    ["key.ts", code("const pem = `", ...key, "`;"), key.slice(1, -1)],
+  ];
+
+  test.each(cases)("by a hunk, a patch, a range or a tool: %s", async (path, lines, secrets) => {
+    const made = project({ [path]: `${lines.join("\n")}\n` });
+    const first = lines.findIndex((text) => text.includes(secrets[0]));
+    const property = fc.asyncProperty(fc.nat(59), fc.nat(9), fc.boolean(), async (offset, length, drop) => {
+      const at = first + offset;
+      made.write({ [path]: `${lines.toSpliced(at, 1, ...(drop ? [] : [lines[at], lines[at]])).join("\n")}\n` });
+      const evidence = await gathered(made, { diff: true, files: [`${path}:${at}-${at + length}`] });
+      const patch = await gathered(made, { stdin: piped(`${made.git("diff")}\n`) });
+      const read = await evidence.lookups.run("read", { path, from: at, to: at + length });
+      const grep = await evidence.lookups.run("grep", { pattern: "[A-Z].*\\d" });
+      const all = [evidence.text, patch.text, read.text, grep.text].join("\n");
+      for (const secret of secrets) expect(all).not.toContain(secret.slice(0, 12));
+      expect(evidence.sources[0].hits.length).toBeGreaterThan(0);
+    });
+    await fc.assert(property, { numRuns: 6 });
+  });
+
+  test("by removing what gave it away", async () => {
+    const made = project({ "a.yaml": `kind: Secret\ndata:\n  item: ${values[0]}\n` });
+    made.write({ "a.yaml": `kind: Other\ndata:\n  item: ${values[0]}\n` });
+    expect((await gathered(made)).text).not.toContain(values[0]);
+  });
+
+  test("by a signature, which git cuts in the middle of a value", async () => {
+    const body = `function connect(${"argument, ".repeat(3)}options, key = "${token("a")}") {\n${numbered(9, "  step")}}\n`;
+    const made = project({ "a.ts": body });
+    made.write({ "a.ts": body.replace("step 8", "leap") });
+    const patch = () => ({ stdin: piped(`${made.git("diff")}\n`) });
+    for (const { text } of [await gathered(made), await gathered(made, patch()), await gathered(folder(), patch())]) {
+      expect(text).toContain("@ function connect(");
+      expect(text).not.toContain(token("a").slice(0, 8));
+    }
+  });
+});
