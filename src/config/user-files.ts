@@ -21,9 +21,14 @@ export function listUserFolder(folder: string): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
-/** Refuses a binary file, or UTF-16 that lacks its byte-order mark. */
-export function assertText(name: string, text: string): void {
+/**
+ * A file's text for a parser. A lone carriage return ends a line, or one comment would swallow the whole file.
+ * An oversized or binary file is refused, as is UTF-16 that lacks its byte-order mark.
+ */
+export function plainText(name: string, text: string): string {
+  if (text.length > MAX_BYTES) throw new Fault("bad_config", `${name} is larger than 1 MB.`, "Shorten it.");
   if (text.includes("\0")) throw new Fault("bad_config", `${name}:1: this is not UTF-8 text.`, "Save it as UTF-8.");
+  return text.replaceAll("\r", "\n");
 }
 
 function unlessAbsent<T>(path: string, absent: T, read: () => T): T {

@@ -1,8 +1,8 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLMap } from "yaml";
 import type * as z from "zod/mini";
 import { Fault, messageOf } from "../core/fault.js";
 import { type Flaw, type KeyPath, validate } from "./flaws.js";
-import { assertText } from "./user-files.js";
+import { plainText } from "./user-files.js";
 
 /** A parsed YAML text that can say on which line a key stands. Every failure is a `bad_config` fault. */
 export class YamlFile {
@@ -13,13 +13,15 @@ export class YamlFile {
 
   constructor(
     readonly name: string,
-    text: string,
+    content: string,
   ) {
-    assertText(name, text);
-    const options = { lineCounter: this.#lines, prettyErrors: false, merge: true, stringKeys: true };
+    const text = plainText(name, content);
+    // The parser's own test for repeated keys takes quadratic time.
+    const options = { lineCounter: this.#lines, prettyErrors: false, merge: true, stringKeys: true, uniqueKeys: false };
     this.document = parseDocument(text, options);
     const [error] = this.document.errors;
     if (error) throw this.#fault(error.pos[0], `this is not valid YAML (${error.message})`);
+    visit(this.document, { Map: (_, map) => this.#assertUnique(map) });
     try {
       this.value = this.document.toJS() ?? {};
     } catch (cause) {
@@ -37,6 +39,14 @@ export class YamlFile {
 
   fault({ path, message, fix }: Flaw): Fault {
     return this.#fault(this.#offsetOf(path), message, fix);
+  }
+
+  #assertUnique({ items }: YAMLMap): void {
+    const seen = new Set<unknown>();
+    for (const key of items.map((pair) => pair.key).filter(isScalar)) {
+      if (seen.has(key.value)) throw this.#fault(key.range?.[0] ?? 0, `${key.source} is set twice`, "Keep one.");
+      seen.add(key.value);
+    }
   }
 
   #fault(offset: number, message: string, fix = "Correct that line."): Fault {

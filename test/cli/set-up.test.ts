@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { run, runJson } from "../support/command.js";
@@ -120,6 +120,13 @@ describe("doctor", () => {
       "advisor, specialist, head: no_model",
     ]);
     expect(json.checks).toContainEqual(expect.objectContaining({ name: "git", status: "note" }));
+
+    rmSync(join(made.env.ADVISOR_HOME, "ledger.db"), { recursive: true });
+    made.settings("models: {head: nobody/big}");
+    expect(problems((await runJson(made, ["doctor"])).json)).toEqual([
+      "roles: bad_config",
+      "advisor, specialist, head: bad_config",
+    ]);
 
     made.settings("limits: 5");
     made.write({ ".advisor/roles/x.md": "" });

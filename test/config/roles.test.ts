@@ -33,6 +33,7 @@ describe("role files", () => {
     "---\ndescription: Keyboard use\nmodel: lab/big:low\ntools: [read, grep]\nmaxSeverity: concern\n---\nCheck focus.\n";
   test.each([
     ["as documented", text],
+    ["with carriage returns alone", text.replaceAll("\n", "\r")],
     ["from Windows", Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le")],
     [
       "loosely",
@@ -76,7 +77,7 @@ describe("role files", () => {
     ["---\ndescription: x\nenabled: 'yes'\n---\nLook.", ":3: enabled must be true or false"],
     ["\n---\nseverity: high\n---\nLook.", ":3: maxSeverity must be one of nit, concern, blocker"],
     ["---\n\nmodle: lab/big\n---\nLook.", ":3: modle is not a known key"],
-    ["---\nmodel: a/b\nmodel: c/d\n---\nLook.", ":3: this is not valid YAML"],
+    ["---\nmodel: a/b\nmodel: c/d\n---\nLook.", ":3: model is set twice"],
     ["---\njust words\n---\nLook.", ":2: the front matter must be"],
     ["---\nenabled: false\nLook.", ":1: the front matter never ends"],
     ["", ":1: the role x has no instructions"],

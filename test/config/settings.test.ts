@@ -22,6 +22,7 @@ describe("the user's file", () => {
   test.each([
     ["plain", text],
     ["Windows line ends", text.replaceAll("\n", "\r\n")],
+    ["carriage returns alone", `# mine\n${text}`.replaceAll("\n", "\r")],
     ["a byte-order mark", `\uFEFF${text}`],
     ["UTF-16", Buffer.from(`\uFEFF${text}`, "utf16le")],
   ])("is read with %s", async (_, saved) => {
@@ -47,7 +48,7 @@ describe("the user's file", () => {
     ["ignore:\n  - a\n  - 5\n", ":3: ignore[1] must be text"],
     ["ignore:\n  - *.snap\n", ":2: Unresolved alias"],
     ["limits:\n\tmaxUsdPerDay: 1\n", ":2: this is not valid YAML"],
-    ["limits: {}\nlimits: {}\n", ":2: this is not valid YAML"],
+    ["limits: {}\nlimits: {}\n", ":2: limits is set twice"],
     ["- a\n", ":1: the file must be a section"],
     [Buffer.from("limits: {}", "utf16le"), ":1: this is not UTF-8 text"],
   ])("%j is refused with its line and key", async (saved, message) => {

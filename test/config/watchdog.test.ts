@@ -106,3 +106,9 @@ test("a broken file or entry is skipped, and named with its line and key", async
   ]);
   expect(() => findRole(roster, "a")).toThrow("WATCHDOG.yml:3");
 });
+
+test("a roster's entries and notices are bounded", async () => {
+  const entries = (count) => ({ "WATCHDOG.yml": `advisors:\n${"- 5\n".repeat(count)}` });
+  expect((await rosterOf(entries(101))).notices).toEqual([expect.stringContaining("at most 100 entries")]);
+  expect((await rosterOf(entries(100))).notices.slice(20)).toEqual(["And 80 more about roles and guidance."]);
+});

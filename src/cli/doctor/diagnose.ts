@@ -12,23 +12,25 @@ import { surroundingsOf } from "../surroundings.js";
 import { attempt, note, ok, problem } from "./diagnosis.js";
 import { checkModels } from "./models.js";
 
+const WAITING = "not checked until the settings are mended";
+
 export async function diagnose(context: Context): Promise<Diagnosis[]> {
   const host = { cwd: context.cwd, env: context.env };
   const surroundings = await surroundingsOf(context);
   const [settings, roster] = [surroundings.settings(), surroundings.roster()];
-  const withSettings = (name: string, check: (loaded: LoadedSettings) => Promise<Diagnosis[]>): Promise<Diagnosis[]> =>
-    settings.then(
-      (loaded) => attempt(name, () => check(loaded)),
-      () => [note(name, "not checked until the settings are mended")],
-    );
-  const found = await Promise.all([
+  const [ofSettings, ofRoles, ofGit, ofLedger, ofModels] = await Promise.all([
     attempt("settings", async () => checkSettings(await settings, host)),
     attempt("roles", async () => checkRoles(await roster)),
     attempt("git", () => checkGit(surroundings.repository, host)),
-    withSettings("ledger", (loaded) => checkLedger(loaded, host)),
-    withSettings("models", async (loaded) => checkModels(loaded, await roster.catch(() => null), host.env)),
+    attempt("ledger", () => checkLedger(host)),
+    settings.then(
+      async (loaded) => checkModels(loaded, await roster.catch(() => null), host.env),
+      () => [note("models", WAITING)],
+    ),
   ]);
-  return found.flat();
+  // The ledger is reached through the settings, whose faults have rows of their own.
+  const ledger = ofLedger.map((each) => (each.code === "bad_config" ? note("ledger", WAITING) : each));
+  return [...ofSettings, ...ofRoles, ...ofGit, ...ledger, ...ofModels];
 }
 
 function checkSettings({ settings, notices }: LoadedSettings, { env }: Host): Diagnosis[] {
@@ -56,9 +58,9 @@ async function checkGit(repository: Repository | null, host: Host): Promise<Diag
   return [note("git", await whyNoRepository(host), fix)];
 }
 
-async function checkLedger({ settings: { limits } }: LoadedSettings, host: Host): Promise<Diagnosis[]> {
+async function checkLedger(host: Host): Promise<Diagnosis[]> {
   const board = openBoard(host);
-  const { today } = await board.status().finally(() => board.close());
+  const { today, limits } = await board.status().finally(() => board.close());
   const found = [ok("ledger", userPaths(host.env).ledgerFile)];
   const spent = { maxCallsPerDay: today.calls, maxUsdPerDay: today.usd };
   for (const key of ["maxCallsPerDay", "maxUsdPerDay"] as const) {

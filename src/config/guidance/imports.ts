@@ -58,13 +58,13 @@ export async function withImports(text: string, file: string, shelf: Shelf, seen
       seen.add(path);
       return expand(imported, path, depth + 1);
     });
-  return contents.size > 0 ? expand(text, file, 0) : text;
+  return expand(text, file, 0);
 }
 
 /** Calls `replace` for each import outside fenced and inline code. */
 function replaceImports(text: string, replace: (written: string) => string | undefined): string {
   let fence = "";
-  const lines = text.split("\n").map((line) => {
+  const lines = text.split(/[\n\r]/).map((line) => {
     const marks = FENCE.exec(line)?.[1];
     if (marks && !fence) fence = marks;
     else if (fence && marks?.startsWith(fence)) fence = "";

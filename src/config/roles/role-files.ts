@@ -5,7 +5,7 @@ import type { Role } from "../../core/role.js";
 import { expand } from "../guidance/expand.js";
 import { splitFrontMatter } from "../guidance/front-matter.js";
 import type { Shelf } from "../guidance/shelf.js";
-import { assertText } from "../user-files.js";
+import { plainText } from "../user-files.js";
 import { idOf } from "./ids.js";
 
 /** A role as one file states it. */
@@ -49,8 +49,7 @@ export async function readRoleFiles(
 async function draftOf(id: string, path: string, content: string, shelf: Shelf): Promise<Draft> {
   const { redactor } = shelf.loading;
   const name = shelf.nameOf(path);
-  assertText(name, content);
-  const { head, body } = splitFrontMatter(content);
+  const { head, body } = splitFrontMatter(plainText(name, content));
   if (!head && body.startsWith("---")) {
     throw new Fault("bad_config", `${name}:1: the front matter never ends.`, "Put a line of --- before and after it.");
   }

@@ -17,6 +17,9 @@ import { idOf } from "./ids.js";
 import { readRoleFiles } from "./role-files.js";
 import { shippedRoles } from "./shipped.js";
 
+/** Every review prints the roster's notices, and a repository decides how many there are. */
+const MOST_NOTICES = 20;
+
 export interface Roster {
   /** The specialists, disabled ones included. */
   roles: Role[];
@@ -31,7 +34,7 @@ export interface Roster {
   /** The repository paths that were read. */
   files: string[];
   notices: string[];
-  /** WATCHDOG files and entries that were skipped as broken. Each is among the notices too. */
+  /** WATCHDOG files and entries that were skipped as broken. The notices name them too. */
   problems: Problem[];
 }
 
@@ -79,7 +82,7 @@ export async function loadRoster({ host, root, redactor, project, added }: Roste
     guidance,
     guidanceFiles: found.map(({ path, shelf }) => shelf.nameOf(path)),
     files: [...loading.files].sort(),
-    notices: [...problems.map((problem) => problem.message), ...loading.notices],
+    notices: firstNotices([...problems.map((problem) => problem.message), ...loading.notices]),
     problems,
   };
 }
@@ -101,6 +104,11 @@ export function matchRole(roles: Role[], id: string, problems: Problem[]): Role 
   const message = [`There is no role "${id}". The roles are ${ids.join(", ")}.`, ...problems.map((p) => p.message)];
   const fix = `${near ? `Did you mean ${near}? ` : ""}\`advisor roles\` describes each.`;
   throw new Fault("unknown_role", message.join(" "), fix);
+}
+
+function firstNotices(notices: string[]): string[] {
+  const more = notices.length - MOST_NOTICES;
+  return more > 0 ? [...notices.slice(0, MOST_NOTICES), `And ${more} more about roles and guidance.`] : notices;
 }
 
 async function filesOn(shelf: Shelf, paths: string[]): Promise<ShelfFile[]> {

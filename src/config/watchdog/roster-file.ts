@@ -10,6 +10,7 @@ import type { Draft } from "../roles/role-files.js";
 import { YamlFile } from "../yaml-file.js";
 
 const MOST_NOTES = 32;
+const MOST_ENTRIES = 100;
 
 /** Unknown keys pass: Oh My Pi's versions and forks each have their own. */
 const entrySchema = z.object({
@@ -25,7 +26,9 @@ const entrySchema = z.object({
 const fileSchema = z.object({
   instructions: z.nullish(z.string()),
   maxNotesPerUpdate: z.optional(z.unknown()),
-  advisors: z.nullish(z.array(z.unknown())),
+  advisors: z.nullish(
+    z.array(z.unknown()).check(z.maxLength(MOST_ENTRIES, `must have at most ${MOST_ENTRIES} entries`)),
+  ),
 });
 
 export interface RosterFile {
