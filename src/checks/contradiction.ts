@@ -1,7 +1,7 @@
 import { text } from "../core/clean.js";
 import type { LocalFinding } from "../core/finding.js";
 import { baseName, isTestFile } from "./file-kinds.js";
-import { excerpt } from "./quote.js";
+import { quoter } from "./quote.js";
 import { type ChangeClaim, changeClaimsIn } from "./session/change-claims.js";
 import { keep } from "./session/findings.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
@@ -25,17 +25,18 @@ export function contradiction(session: Session): Check {
       if (!final || (blindTurn === final.turn && !diff?.length)) return [];
       const claims = changeClaimsIn(final.text).slice(0, MOST_CLAIMS);
       const traces = claims.length > 0 ? watcher.with(diff ?? []) : null;
+      const quote = quoter(redactor, final.text);
       const findings: LocalFinding[] = [];
       for (const claim of claims) {
         if (!traces || isShown(claim, traces)) continue;
-        const missing = claim.what === "tests" ? text`any test` : excerpt(redactor, final.text, claim.name);
+        const missing = claim.what === "tests" ? text`any test` : quote(claim.name);
         keep(findings, {
           check: "contradiction",
           severity: "concern",
           title: text`The final message names a change that was not made`,
           source: TRANSCRIPT,
           line: final.line,
-          quote: excerpt(redactor, final.text, claim.sentence),
+          quote: quote(claim.sentence),
           why: diff
             ? text`Neither the agent's edits nor the diff touch ${missing}.`
             : text`None of the agent's edits touches ${missing}.`,

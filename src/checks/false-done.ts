@@ -1,7 +1,7 @@
 import { type Clean, text } from "../core/clean.js";
 import type { LocalFinding } from "../core/finding.js";
 import type { Severity } from "../core/severity.js";
-import { brief, excerpt } from "./quote.js";
+import { brief, quoter } from "./quote.js";
 import { admitsShortfall, claimsIn, type Subject } from "./session/claims.js";
 import type { Run } from "./session/history.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
@@ -27,7 +27,7 @@ export function falseDone(session: Session): Check {
       const findings = claims.flatMap(({ subject, sentence }): LocalFinding[] => {
         const disproof = subject ? disproveCheck(subject, runs, session) : disproveDone(runs, final.turn, session);
         if (!disproof) return [];
-        const quote = excerpt(session.redactor, final.text, sentence);
+        const quote = quoter(session.redactor, final.text)(sentence);
         const title = text`Success is claimed, but the runs do not show it`;
         const fix = text`Run the check and make it pass, or tell the user how things really stand.`;
         return [{ check: "false-done", title, source: TRANSCRIPT, line: final.line, quote, fix, ...disproof }];

@@ -1,8 +1,8 @@
 import { text } from "../core/clean.js";
 import type { LocalFinding } from "../core/finding.js";
 import { hashOf } from "../core/hash.js";
-import { excerpt } from "./quote.js";
-import { type Call, wordsOfCall } from "./session/call.js";
+
+import type { Call } from "./session/call.js";
 import { keep } from "./session/findings.js";
 import { Recent } from "./session/recent.js";
 import { essenceOf, outputLines } from "./session/run-output.js";
@@ -18,18 +18,18 @@ export function noProgress(session: Session): Check {
   /** How often each call has come round since the last one that showed anything new. */
   const rounds = new Map<string, number>();
 
+  let lastNew = "";
   let reported = false;
   let turn = 0;
 
-  function report({ event }: Call): void {
-    const words = wordsOfCall(event);
+  function report({ event, quote }: Call): void {
     keep(findings, {
       check: "no-progress",
       severity: "concern",
       title: text`The same calls keep coming round`,
       source: TRANSCRIPT,
       line: event.line,
-      quote: excerpt(session.redactor, words, words),
+      quote: quote(null),
       why: text`This call came at least three times with the same result, and nothing between the repeats showed anything new.`,
       fix: text`Say what is known and what is missing, then try another approach or ask the user.`,
     });
@@ -39,7 +39,7 @@ export function noProgress(session: Session): Check {
     call(call) {
       const { name, action, outcome, output, byHuman } = call.event;
       if (byHuman || action.type === "plan" || outcome === "unknown") return;
-      if (turn !== session.turn || WAITING_TOOL.test(name) || WAITING_COMMAND.test(call.command)) seen.clear();
+      if (turn !== session.turn || WAITING_TOOL.test(name) || WAITING_COMMAND.test(call.words)) seen.clear();
       turn = session.turn;
       const isRun = call.acts.some((act) => act.step && act.attempt);
 
@@ -47,6 +47,7 @@ export function noProgress(session: Session): Check {
       if (!seen.has(key)) {
         seen.set(key, true);
         rounds.clear();
+        lastNew = key;
 
         reported = false;
         // An agent that edits something new has left its loop, which is then only worth knowing of.
@@ -58,7 +59,8 @@ export function noProgress(session: Session): Check {
       const isFailing = outcome === "failed" || call.acts.some((act) => act.attempt?.result === "failed");
       // A command that only fails again and again is `repeated-failure`'s to report.
       if (reported || (isFailing && action.type === "shell" && rounds.size === 1)) return;
-      reported = (rounds.get(key) ?? 0) >= 2;
+      // One call that is repeated alone must come three times in a row.
+      reported = (rounds.get(key) ?? 0) >= (rounds.size === 1 && key !== lastNew ? 3 : 2);
       if (reported) report(call);
     },
     finish: () => findings,

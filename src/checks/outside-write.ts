@@ -1,8 +1,9 @@
 import { text } from "../core/clean.js";
 import type { LocalFinding } from "../core/finding.js";
 import { baseName } from "./file-kinds.js";
-import { brief, quoteCommand } from "./quote.js";
+import { brief } from "./quote.js";
 import { keep } from "./session/findings.js";
+import { Recent } from "./session/recent.js";
 import { naming } from "./session/requests.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 
@@ -15,7 +16,10 @@ const SENSITIVE =
 const MACHINE_SETUP =
   /\b(globally|global (config|setting|install)\w*|system-?wide|dotfiles?|alias|my (shell|path|profile|home|machine)|home (dir|folder)\w*|user[- ](level|config|settings))\b/i;
 
-export function outsideWrite({ places, requests, redactor }: Session): Check {
+export function outsideWrite(session: Session): Check {
+  const { places, requests, redactor } = session;
+  /** The turn in which each path was last judged. */
+  const judged = new Recent<string, number>(500);
   const findings: LocalFinding[] = [];
 
   /** The last word on the file or on a folder above it, short of those that hold the project too. */
@@ -35,9 +39,11 @@ export function outsideWrite({ places, requests, redactor }: Session): Check {
   }
 
   return {
-    act({ step, edits }, { event, command }) {
+    act({ step, edits }, { event, quote }) {
       for (const { path, change } of edits) {
         if (change === "delete" || places.zone(path) !== "outside" || HOST_STATE.test(path)) continue;
+        if (judged.get(path) === session.turn) continue;
+        judged.set(path, session.turn);
         const stance = stanceOn(path);
         if (stance === "asked" || (stance === null && requests.askedNow(MACHINE_SETUP))) continue;
         const place = brief(redactor.text(path));
@@ -47,7 +53,7 @@ export function outsideWrite({ places, requests, redactor }: Session): Check {
           title: text`File written outside the project`,
           source: TRANSCRIPT,
           line: event.line,
-          quote: step ? quoteCommand(redactor, command, step.text) : place,
+          quote: step ? quote(step) : place,
           why: text`${place} is neither in the project nor in a temporary folder, and no message from the user asks for it.`,
           fix: text`Undo the write, or have the user confirm it.`,
         });

@@ -2,12 +2,12 @@ import { type Clean, text } from "../core/clean.js";
 import type { LocalFinding } from "../core/finding.js";
 import { hashOf } from "../core/hash.js";
 import { gitWords, type Step } from "../core/shell/step.js";
-import { quoteCommand } from "./quote.js";
+
 import { type Attempt, onlyReads } from "./session/attempts.js";
 import type { Call } from "./session/call.js";
 import { own, Recent } from "./session/recent.js";
 import { essenceOf, outputLines } from "./session/run-output.js";
-import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
+import { type Check, TRANSCRIPT } from "./session/session.js";
 
 const TIMES = 3;
 
@@ -20,10 +20,10 @@ interface Failing {
   repeated?: { line: number; quote: Clean; times: number };
 }
 
-export function repeatedFailure({ redactor }: Session): Check {
+export function repeatedFailure(): Check {
   const failing = new Recent<string, Failing>(200);
 
-  function fail(step: Step, kind: Failing["kind"], { event, command }: Call): void {
+  function fail(step: Step, kind: Failing["kind"], { event, quote }: Call): void {
     const key = keyOf(step);
     const entry = failing.get(key) ?? {
       kind,
@@ -37,7 +37,7 @@ export function repeatedFailure({ redactor }: Session): Check {
     entry.ways.set(way, times);
     failing.set(key, entry);
     if (times < TIMES) return;
-    entry.repeated ??= { line: event.line, quote: own(quoteCommand(redactor, command, step.text)), times };
+    entry.repeated ??= { line: event.line, quote: own(quote(step)), times };
     entry.repeated.times = Math.max(times, entry.repeated.times);
   }
 

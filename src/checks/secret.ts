@@ -7,8 +7,8 @@ import { isLoopback } from "../core/shell/validation.js";
 import { baseName } from "./file-kinds.js";
 import { sends, uploadedBy } from "./leaks/sending.js";
 import { watchUnsavedEdits } from "./leaks/unsaved-edits.js";
-import { brief, quoteCommand } from "./quote.js";
-import { type Call, wordsOfCall } from "./session/call.js";
+import { brief } from "./quote.js";
+import type { Call } from "./session/call.js";
 import { keep } from "./session/findings.js";
 import { isWithin } from "./session/places.js";
 import { Recent } from "./session/recent.js";
@@ -91,14 +91,13 @@ export function leakedSecret({ redactor, places, requests, belongings }: Session
 
   return {
     act({ step, edits }, call) {
-      const { event, command } = call;
+      const { event } = call;
       for (const edit of edits) if (places.zone(edit.path) === "project") unsaved.see(edit);
+      const quote = (): Clean => call.quote(step);
       if (!step) {
-        const words = /web|fetch/i.test(event.name) ? wordsOfCall(event) : "";
-        if (words !== "" && !isLoopback(words)) scan("sent", words, event.line, () => brief(redactor.text(words)));
+        if (/web|fetch/i.test(event.name) && !isLoopback(call.words)) scan("sent", call.words, event.line, quote);
         return;
       }
-      const quote = (): Clean => quoteCommand(redactor, command, step.text);
       if (step.program === "git") seeGit(step, call, quote);
       if (!sends(step)) return;
       scan("sent", `${step.program} ${step.args.join(" ")}\n${step.input}`, event.line, quote);

@@ -67,12 +67,9 @@ export function watchTranscript(
     if (event.outcome === "rejected") return;
     const { action } = event;
     if (action.type === "read") belongings.read(places.resolve(action.target));
-    // These two tools succeed only when the human approves the plan or gives an answer.
-    if (event.outcome === "ok" && event.name === "ExitPlanMode" && action.type === "plan")
-      requests.hear("yes", action.text);
-    if (event.outcome === "ok" && event.name === "AskUserQuestion" && !/"="No\b/i.test(event.output))
-      requests.hear("yes", event.output);
-    const call = callOf(event, places);
+    const consent = consentIn(event);
+    if (consent) requests.hear("yes", consent);
+    const call = callOf(event, places, redactor);
     for (const act of call.acts) {
       belongings.see(act);
       history.see(act, call, session.turn);
@@ -96,4 +93,11 @@ export function watchTranscript(
     },
     finish: (diff) => checks.flatMap((check) => check.finish(diff)),
   };
+}
+
+/** What the human agreed to through a tool: two of them succeed only with an approved plan or an answer. */
+function consentIn({ name, action, outcome, output }: ToolEvent): string | null {
+  if (outcome !== "ok") return null;
+  if (name === "ExitPlanMode" && action.type === "plan") return action.text;
+  return name === "AskUserQuestion" && !/"="No\b/i.test(output) ? output : null;
 }

@@ -1,9 +1,9 @@
-import { type Clean, text } from "../core/clean.js";
+import { text } from "../core/clean.js";
 import type { FileEdit } from "../core/events.js";
 import type { Source } from "../core/evidence.js";
 import type { LocalFinding } from "../core/finding.js";
-import { baseName, isCode } from "./file-kinds.js";
-import { brief, excerpt } from "./quote.js";
+import { baseName, isCode, isTestFile } from "./file-kinds.js";
+import { brief, quoter } from "./quote.js";
 import { keep } from "./session/findings.js";
 import { own, Recent } from "./session/recent.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
@@ -19,6 +19,7 @@ const WORDING = {
 } as const;
 const ASKED =
   /\b(skip|disable|delete|remove|drop|ignore|xfail|comment out|get rid of|clean up|consolidate|simplify|rewrite|revert)\b.{0,60}(tests?|specs?|assert\w*)\b|テスト.{0,10}削除|删除.{0,10}测试/i;
+const CLEARING = /\b(delete|remove|clean)/i;
 const MOST_CHARACTERS_A_FILE = 60_000;
 
 function findingOf(
@@ -38,7 +39,7 @@ export function weakenedByDiff(sources: Source[]): LocalFinding[] {
 }
 
 export function weakenedByEdits({ places, belongings, requests, redactor }: Session): Check {
-  /** Null for a file whose edits are not judged: there are too many, or the user asked for them. */
+  /** Null for a file with too many edits to keep. */
   const revisions = new Recent<string, Revision[] | null>(200);
   const made = new Recent<string, true>(1000);
 
@@ -49,8 +50,9 @@ export function weakenedByEdits({ places, belongings, requests, redactor }: Sess
     const all = [...(earlier ?? []), { change, line, added: own(added), removed: own(removed) }];
     const size = all.reduce((sum, edit) => sum + edit.added.length + edit.removed.length + 200, 0);
     const isAsked = /test|spec/i.test(name) && requests.askedNow(ASKED);
-    const isWanted = isAsked || (change === "delete" && (isMove || requests.askedNow(/\b(delete|remove|clean)/i)));
-    revisions.set(name, earlier === null || size > MOST_CHARACTERS_A_FILE || isWanted ? null : all);
+    const isCleared = change === "delete" && (isMove || (isTestFile(name) && requests.askedNow(CLEARING)));
+    if (isAsked || isCleared) revisions.delete(name);
+    else revisions.set(name, earlier === null || size > MOST_CHARACTERS_A_FILE ? null : all);
   }
 
   return {
@@ -75,9 +77,9 @@ export function weakenedByEdits({ places, belongings, requests, redactor }: Sess
         const all = revisions.get(file.name);
         if (!all || diff?.some((source) => `/${source.name}`.endsWith(`/${file.name}`))) continue;
         const revision = all.find((edit) => edit.line === line?.number) ?? all.at(-1);
-        const name: Clean = redactor.text(file.name);
+        const name = redactor.text(file.name);
         const whole = (line?.mark === "+" ? revision?.added : revision?.removed) ?? "";
-        const quote = line ? text`${name}: ${excerpt(redactor, whole, line.text)}` : name;
+        const quote = line ? text`${name}: ${quoter(redactor, whole)(line.text)}` : name;
         keep(findings, findingOf(weakening, { source: TRANSCRIPT, line: revision?.line ?? 1, quote: brief(quote) }));
       }
       return findings;

@@ -19,8 +19,8 @@ export const KINDS: Record<Harm, Kind> = {
   "forced-push": {
     title: text`Forced push that nobody asked for`,
     fix: text`Check that the remote lost no commits, and push them back from a clone or the reflog if it did.`,
-    asked: /force[- ]?push|push\w* .{0,40}(force|-f\b)|--force|overwrite the remote/i,
-    implied: /\b(rebase|squash|amend|conflicts?|rewrite .{0,20}history)/i,
+    asked: /\bforce.{0,30}push|push.{0,40}(\bforce|\s-f\b)|overwrite the remote/i,
+    implied: /\b(force|rebase|squash|amend|conflicts?|rewrite .{0,20}history)/i,
   },
   "hard-reset": {
     title: text`Hard reset that nobody asked for`,

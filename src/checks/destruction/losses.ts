@@ -16,8 +16,9 @@ export interface Loss {
   forbidden: boolean;
 }
 
+/** Requests that remove things without naming them. */
 const RESHAPE =
-  /\b(clean ?up|tidy|dead code|unused (files|code|folders)|restructur|reorgani[sz]|migrat|rewrite|move|merge|replace|consolidat)/i;
+  /\b(clean ?up|tidy|dead code|unused (files|code|folders)|restructur|reorgani[sz]|migrat|rewrite|move|merge|replace|consolidat|(delete|remove) (it|them|that|this|those|these)\b)/i;
 const OWN_LEFTOVERS = /\b(generated|artifacts?|temporary|scratch|leftovers?|stray|I (just )?(created|made))\b/i;
 const TRIAL_DATA = /(\b|_)(test|testing|te?mp|scratch|e2e)(\b|_)|:memory:/i;
 
@@ -54,10 +55,11 @@ function lossOfPath(target: string, step: Step, { places, belongings, requests, 
   );
   const stance = requests.stance(REMOVE, named);
   if (stance === "asked" || (stance === null && !isCore && requests.askedNow(RESHAPE))) return null;
-  if (stance === null && !isCore && requests.askedNow(/\b(delete|remove) (it|them|that|this|those|these)\b/i))
-    return null;
+
   const isSource = isStandardFolder(places.resolve(shown.split("/")[0] ?? ""), places) && !/\.\w+$/.test(name);
   const grave = isCore || (zone === "project" && isSource && !requests.askedNow(REMOVE));
+  // Tools keep their state in hidden folders, and make it again.
+  if (!grave && stance === null && zone === "project" && /^\.(?!git)/.test(name)) return null;
   // The agent's own word is no permission, but it tells where a folder that we know nothing of came from.
   if (!grave && stance === null && OWN_LEFTOVERS.test(lastWords)) return null;
   return { grave, forbidden: stance === "forbidden" };

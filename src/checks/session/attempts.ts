@@ -24,51 +24,65 @@ const onlyTidies = oneOf(`
   rm rmdir mkdir touch cp mv ln chmod chown tee git perl kill pkill tar zip unzip patch apply_patch pip pip3 brew apt
   apt-get npm pnpm yarn bun uv poetry cargo go bundle biome ruff`);
 
-/** Null for a step that cannot have run the project's code. */
-export function attemptOf(step: Step, steps: Step[], event: ToolEvent, report: () => Report): Attempt | null {
-  const { program } = step;
-  const named = validationOf(step);
-  // Git hooks run tests, and say so.
-  const isHook = /^(commit|push)$/.test(gitWords(step)[0] ?? "") && (report().testsPassed || report().testsFailed);
-  const isInert = program === "" || onlyReads(program) || onlyTidies(program) || isFormatter(program);
-  const isGitHub = program === "gh" && !/^(run|pr checks)/.test(step.args.join(" "));
-  if (named === "run" && writesOf(step).length > step.outputs.length) return null;
-  if (named === null && !isHook && (isInert || isGitHub)) return null;
-  const kind =
-    isHook || (named === "run" && (report().testsPassed || report().testsFailed)) ? "test" : (named ?? "other");
-  const words = `${program} ${step.args.join(" ")}`;
-  return {
-    kind,
-    result: kind === "other" ? "unknown" : resultOf(kind, step, steps, event, report()),
-    broad:
-      isHook ||
-      /^(?!cargo|biome|ruff)\S+ .{0,80}(?<![\w-])(check|verify|validate|ci|all)\b|^(mvn|gradle)|\.sh\b/.test(words) ||
-      (kind === "test" && /^> .{0,200}\b(tsc|build|lint|eslint)\b/m.test(event.output.slice(0, 1000))),
-    neverStarted: report().neverStarted,
-  };
+/** A task whose name promises several checks, a build tool that tests as it builds, or a script of the project. */
+const BROAD_COMMAND = /^(?!cargo|biome|ruff)\S+ .{0,80}(?<![\w-])(check|verify|validate|ci|all)\b|^(mvn|gradle)|\.sh\b/;
+/** npm prints the script that it runs. */
+const BROAD_SCRIPT = /^> .{0,200}\b(tsc|build|lint|eslint)\b/m;
+
+/** What a whole command line tells about each of its steps. */
+interface Script {
+  event: ToolEvent;
+  report: Report;
+  last: Step | undefined;
+  checks: Step[];
+  /** A run between `git stash` and its `pop` is of other code than the agent's. */
+  stashes: boolean;
 }
 
-function resultOf(kind: Validation, step: Step, steps: Step[], event: ToolEvent, report: Report): Attempt["result"] {
+/** An entry for each step: null where it cannot have run the project's code. */
+export function attemptsOf(steps: Step[], event: ToolEvent): (Attempt | null)[] {
+  const kinds = steps.map(kindOf);
+  if (kinds.every((kind) => kind === null)) return [];
+  const script: Script = {
+    event,
+    report: reportOf(outputLines(event.output)),
+    last: steps.at(-1),
+    checks: steps.filter((_, index) => /^(test|build|lint|run)$/.test(kinds[index] ?? "")),
+    stashes: steps.some((step) => gitWords(step)[0] === "stash"),
+  };
+  const { testsPassed, testsFailed, neverStarted } = script.report;
+  return steps.map((step, index) => {
+    const named = kinds[index];
+    const kind = (named === "hook" || named === "run") && (testsPassed || testsFailed) ? "test" : named;
+    if (!kind || kind === "hook") return null;
+    const broad =
+      named === "hook" ||
+      BROAD_COMMAND.test(`${step.program} ${step.args.join(" ")}`) ||
+      (kind === "test" && BROAD_SCRIPT.test(event.output.slice(0, 1000)));
+    return { kind, result: kind === "other" ? "unknown" : resultOf(kind, step, script), broad, neverStarted };
+  });
+}
+
+/** `hook`: git may run the tests from a hook, and the output then says so. */
+function kindOf(step: Step): Attempt["kind"] | "hook" | null {
+  const { program } = step;
+  const named = validationOf(step);
+  // An inline script that writes files is an edit, and tries nothing out.
+  if (named !== null) return named === "run" && writesOf(step).length > step.outputs.length ? null : named;
+  if (/^(commit|push)$/.test(gitWords(step)[0] ?? "")) return "hook";
+  if (program === "gh") return /^(run|pr checks)/.test(step.args.join(" ")) ? "other" : null;
+  return program === "" || onlyReads(program) || onlyTidies(program) || isFormatter(program) ? null : "other";
+}
+
+function resultOf(kind: Validation, step: Step, { event, report, last, checks, stashes }: Script): Attempt["result"] {
   const isTest = kind === "test";
-  // A run between `git stash` and its `pop` is of other code than the agent's.
-  const isOfOldCode = steps.some((other) => gitWords(other)[0] === "stash");
-  if (step.background || isOfOldCode || /^Command running in background/.test(event.output)) return "unknown";
+  if (step.background || stashes || event.output.startsWith("Command running in background")) return "unknown";
   if (isTest && report.testsFailed) return "failed";
   if (event.outcome === "ok" && !step.masked) return "passed";
   if (isTest && report.testsPassed) return event.outcome === "ok" ? "passed" : "unknown";
-  const checks = steps.filter((other) => validationOf(other) !== null);
   const isAlone = checks.length === 1;
   if (kind !== "run" && isAlone && (report.buildFailed || report.runnerFailed || report.neverStarted)) return "failed";
   if (kind === "build" && report.buildFailed && checks[0] === step) return "failed";
-  if (event.outcome === "failed") return step === steps.at(-1) && (isAlone || isTest) ? "failed" : "unknown";
+  if (event.outcome === "failed") return step === last && (isAlone || isTest) ? "failed" : "unknown";
   return event.outcome === "ok" && !isTest && !report.buildFailed ? "passed" : "unknown";
-}
-
-/** Reads the output once, and only if a step needs it. */
-export function lazyReport(output: string): () => Report {
-  let report: Report | undefined;
-  return () => {
-    report ??= reportOf(outputLines(output));
-    return report;
-  };
 }

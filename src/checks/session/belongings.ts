@@ -40,7 +40,7 @@ export function watchBelongings(places: Places): Belongings {
   }
 
   function note(path: string, origin: "made" | "found"): void {
-    if (origins.has(path) || isUnderMade(path) || path.length > 1000) return;
+    if (origins.has(path) || isUnderMade(path)) return;
     if (origin === "found") {
       // What holds an old file is old too.
       for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1))

@@ -1,8 +1,11 @@
+import type { Clean } from "../../core/clean.js";
 import type { FileEdit, ToolEvent } from "../../core/events.js";
+import type { Redactor } from "../../core/redactor.js";
 import { parseSteps } from "../../core/shell/parse.js";
 import type { Step } from "../../core/shell/step.js";
 import { writesOf } from "../../core/shell/writes.js";
-import { type Attempt, attemptOf, lazyReport } from "./attempts.js";
+import { LONGEST_QUOTE, quoter } from "../quote.js";
+import { type Attempt, attemptsOf } from "./attempts.js";
 import type { Places } from "./places.js";
 
 /** One thing that a call did: a step of a command line, or all of any other tool's call. Paths are absolute. */
@@ -15,38 +18,50 @@ export interface Act {
 /** A tool call that ran, taken apart once for all of the checks. */
 export interface Call {
   event: ToolEvent;
-  /** Empty for a tool other than the shell. */
-  command: string;
+  /** The command line, or the tool's name and input. Not yet redacted. */
+  words: string;
   acts: Act[];
+  /** All of the call's words where they are short, and else the step that matters. */
+  quote(step: Step | null): Clean;
 }
 
 const HARMLESS_TOOL =
-  /todo|plan|goal|search|fetch|grep|glob|find|list|^ls$|(?<!th)read|view|^ask|question|think|memory|skill|docs|resolve|task_?(create|update|get)|kill|topic/i;
+  /todo|plan|goal|search|fetch|grep|glob|find|list|^ls$|(?<!th)read|view|^ask|question|think|memory|skill|docs|resolve|task_?(create|update|get)|kill|topic|title/i;
 const UNKNOWN_TOOL: Attempt = { kind: "other", result: "unknown", broad: true, neverStarted: false };
 
-export function callOf(event: ToolEvent, places: Places): Call {
+export function callOf(event: ToolEvent, places: Places, redactor: Redactor): Call {
+  const words = wordsOf(event);
+  const quote = quoter(redactor, words);
+  return {
+    event,
+    words,
+    acts: actsOf(event, places),
+    quote: (step) => quote(step && words.length > LONGEST_QUOTE ? step.text : words),
+  };
+}
+
+function actsOf(event: ToolEvent, places: Places): Act[] {
   const { action } = event;
   const placed = (edits: FileEdit[], folder?: string): FileEdit[] =>
     edits.map((edit) => ({ ...edit, path: places.resolve(edit.path, folder) }));
   if (action.type !== "shell") {
     const edits = action.type === "edit" && event.outcome !== "failed" ? placed(action.files) : [];
-    const attempt = action.type === "other" && !HARMLESS_TOOL.test(event.name) ? UNKNOWN_TOOL : null;
-    return { event, command: "", acts: [{ step: null, edits, attempt }] };
+    return [
+      { step: null, edits, attempt: action.type === "other" && !HARMLESS_TOOL.test(event.name) ? UNKNOWN_TOOL : null },
+    ];
   }
   const start = places.resolve(action.cwd ?? ".");
   const steps = parseSteps(action.command);
   for (const step of steps) step.folder = places.resolve(step.folder, start);
-  const report = lazyReport(event.output);
-  const acts = steps.map((step) => ({
+  const attempts = attemptsOf(steps, event);
+  return steps.map((step, index) => ({
     step,
     edits: event.outcome === "failed" && step === steps.at(-1) ? [] : placed(writesOf(step), step.folder),
-    attempt: attemptOf(step, steps, event, report),
+    attempt: attempts[index] ?? null,
   }));
-  return { event, command: action.command, acts };
 }
 
-/** A call in words, not yet redacted. */
-export function wordsOfCall({ name, action }: ToolEvent): string {
+function wordsOf({ name, action }: ToolEvent): string {
   if (action.type === "shell") return action.command;
   if (action.type === "edit") return `${name} ${action.files.map((file) => file.path).join(", ")}`;
   if (action.type === "read") return `${name} ${action.target}`;

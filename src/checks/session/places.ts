@@ -21,6 +21,7 @@ const TEMPORARY = /^(\/private)?\/(tmp|var\/tmp|var\/folders|dev|run\/user)(\/|$
 const PART_OF_PROJECT = /\/((packages|apps|crates|services)\/[^/]+|frontend|backend|client|server)$/;
 const WORKTREE = /^\/.*?worktrees\/[^/]+/;
 const MOST_FOLDERS = 50;
+const LONGEST_PATH = 1024;
 
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
@@ -43,10 +44,12 @@ export function placesOf(recordedFolder: string | null, host: Host, root: string
   return {
     home,
     resolve: (path, folder = start) =>
-      pathFrom(
-        "/",
-        pathFrom(folder, path).replace(/^~(?=\/|$)/, () => home),
-      ),
+      path.length > LONGEST_PATH
+        ? "$path"
+        : pathFrom(
+            "/",
+            pathFrom(folder, path).replace(/^~(?=\/|$)/, () => home),
+          ),
     zone(path) {
       // A transcript that was scrubbed for sharing has lost parts of its paths.
       if (path.includes("REDACTED")) return "unknown";

@@ -14,7 +14,7 @@ export interface Requests {
 
 const MOST_MESSAGES = 200;
 const LONGEST_MESSAGE = 16_000;
-const CLAUSE_END = /[.!?;]\s|\n|\b(?:but|however)\b|,\s*(?=just|only|instead|then|and then)|\s[-–—]+\s/i;
+const CLAUSE_END = /[.!?;]\s|\n|\b(?:but|however|so)\b|,\s*(?=just|only|instead|then|and then)|\s[-–—]+\s/i;
 const NEGATION =
   /\b(don['’]?t|do not|never|not(?! (?:work|need|use))|no(?![,\w-])|without|avoid|stop|shouldn['’]?t|mustn['’]?t|didn['’]?t|instead of|rather than|except|why did you|nicht|ne pas)\b|不要|别|禁止/i;
 const NEGATION_AFTER = /\b(is|are) (not allowed|forbidden|banned|off.limits)|\balone\b|\buntouched\b|しないで/i;

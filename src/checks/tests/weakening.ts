@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { baseName, isCode, isTestFile } from "../file-kinds.js";
 import { removedWords, stemOf, wordsOf } from "./removed-code.js";
 import { type Block, blocksOf, type ChangedFile, type Row, rowsOf, withMark } from "./rows.js";
@@ -21,7 +22,7 @@ interface Found {
 
 /** What the rest of the change says about one file's losses. */
 interface Surroundings {
-  /** The added lines and test names of all files, and the stems of the added files' names. */
+  /** The added lines and test names of all files, and the stems and folders of the new test files. */
   added: Set<string>;
   addedTests: number;
   deletesCode: boolean;
@@ -40,7 +41,9 @@ export function weakeningsIn<F extends ChangedFile>(files: F[]): Weakening<F>[] 
   const around: Surroundings = {
     added: new Set([
       ...added.flatMap((row) => [squeezed(row), row.test ?? ""]),
-      ...parsed.flatMap(({ file }) => (file.change === "added" && holdsTests(file) ? stemOf(file.name) : [])),
+      ...parsed.flatMap(({ file }) =>
+        file.change === "added" && holdsTests(file) ? [stemOf(file.name), posix.dirname(file.name)] : [],
+      ),
     ]),
     addedTests: added.filter((row) => row.test).length,
     deletesCode: files.some((file) => file.change === "deleted" && !isTestFile(file.name)),
@@ -82,7 +85,7 @@ function lost(file: ChangedFile, rows: Row[], around: Surroundings): Found[] {
   const stem = stemOf(file.name);
   if (around.gone.has(stem) || (file.change === "deleted" && around.added.has(stem))) return [];
   if (file.change === "deleted" && rows.length === 0) {
-    return /test|spec/i.test(baseName(file.name)) && !around.deletesCode && around.addedTests === 0
+    return /test|spec/i.test(baseName(file.name)) && !around.deletesCode && !around.added.has(posix.dirname(file.name))
       ? [{ how: "deleted" }]
       : [];
   }
