@@ -10,7 +10,7 @@ export interface Edit {
 
 /** These keep the time linear. Past them a stretch is shown as replaced, which is longer but still true. */
 const MAX_DEPTH = 12;
-const MAX_EDIT_LENGTH = 200;
+const editsAllowed = (lines: number): number => 100 + 8 * Math.ceil(Math.sqrt(lines));
 
 /**
  * A patience diff: lines that occur once on each side anchor it, and Myers' algorithm takes what lies between.
@@ -66,7 +66,8 @@ function anchorsIn(before: string[], after: string[], span: Edit): (readonly [nu
 function shortestEdits(before: string[], after: string[], span: Edit): Edit[] {
   const [old, fresh] = [before.slice(span.from, span.to), after.slice(span.start, span.end)];
   const known = new Set(old);
-  const parts = fresh.some((line) => known.has(line)) && diffArrays(old, fresh, { maxEditLength: MAX_EDIT_LENGTH });
+  const maxEditLength = editsAllowed(old.length + fresh.length);
+  const parts = fresh.some((line) => known.has(line)) && diffArrays(old, fresh, { maxEditLength });
   if (!parts) return [span];
   const edits: Edit[] = [];
   let { from, start } = span;
