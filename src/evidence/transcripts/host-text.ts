@@ -50,9 +50,16 @@ function leadingPiece(text: string, opensMessage: boolean): Piece {
   // Relayed text may spell its own closing tag to pass for the human, so there only the last one counts.
   const closing = `</${own ?? relayed}>`;
   const relays = !own || RELAYING_REMINDER.test(text);
-  const end = own ? text.indexOf(closing) : text.lastIndexOf(closing);
+  const end = own ? endOf(text, own) : text.lastIndexOf(closing);
   if (end < 0) return { from: "human", text };
   return { from: relays ? "relayed" : "host", text: text.slice(0, end + closing.length) };
+}
+
+/** Where a leading element closes. Another of its kind may follow, but a stray closing tag is still inside it. */
+function endOf(text: string, tag: string): number {
+  const first = text.indexOf(`</${tag}>`);
+  const next = text.indexOf(`<${tag}`, first);
+  return first < 0 ? first : text.lastIndexOf(`</${tag}>`, next < 0 ? text.length : next);
 }
 
 const ADVISORY = /<advisory(\s[^<>]*)?>([^<]*(?:<(?!\/?advisory\b)[^<]*){0,50})<\/advisory>/g;

@@ -24,7 +24,7 @@ export class NumberList {
     this.pages[index][this.length++ % PAGE] = value;
   }
 
-  /** Where a value stands last, looking no further back than `from`; -1 if nowhere. */
+  /** Where a wanted value stands last, looking no further back than `from`; -1 if nowhere. */
   lastIndexWhere(wanted: (value: number) => boolean, from = 0): number {
     for (let index = this.length - 1; index >= Math.max(from, 0); index--) if (wanted(this.at(index))) return index;
     return -1;

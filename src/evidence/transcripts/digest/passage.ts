@@ -14,6 +14,13 @@ const HELD: Record<Genre, { head: number; tail: number }> = {
 };
 const GAP = text`[…]`;
 
+export interface Shown {
+  text: Clean;
+  clipped: boolean;
+  /** More was cut than a paste. */
+  losesProse: boolean;
+}
+
 /** One text of a transcript. It is held raw and bounded, and redacted when it is first shown. */
 export class Passage {
   readonly characters: number;
@@ -40,14 +47,14 @@ export class Passage {
   }
 
   /** On one line, in about `room` characters of its most telling parts. */
-  show(room: number): { text: Clean; clipped: boolean } {
+  show(room: number): Shown {
     const clean = this.redacted();
-    if (clean.length <= room) return { text: oneLine(clean), clipped: this.isCut };
+    if (clean.length <= room) return { text: oneLine(clean), clipped: this.isCut, losesProse: false };
     this.ranked ??= rankedSegments(clean, this.genre);
     const chosen: Segment[] = [];
     let left = room;
     // In a long message, what is no prose is a paste, and gets only a share.
-    let leftForPaste = this.genre === "instruction" ? Math.max(room / 8, 300) : room;
+    let leftForPaste = this.genre === "instruction" ? Math.max(room / 8, 100) : room;
     for (const segment of this.ranked) {
       const cost = segment.text.length + 3;
       if (left < 20) break;
@@ -61,7 +68,9 @@ export class Passage {
       index === (chosen[at - 1]?.index ?? -1) + 1 ? [text] : [GAP, text],
     );
     if ((chosen.at(-1)?.index ?? -1) < this.ranked.length - 1) parts.push(GAP);
-    return { text: join(parts, " "), clipped: this.isCut || parts.length > chosen.length || left < -3 };
+    const prose = (segments: Segment[]): number => segments.filter(({ isPaste }) => !isPaste).length;
+    const losesProse = left < -3 || prose(chosen) < prose(this.ranked);
+    return { text: join(parts, " "), clipped: this.isCut || losesProse || parts.length > chosen.length, losesProse };
   }
 
   private redacted(): Clean {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type FileHandle, open, unlink } from "node:fs/promises";
+import { once } from "node:events";
+import { type FileHandle, open, unlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
@@ -30,7 +31,10 @@ export async function spool(pipe: AsyncIterable<Uint8Array>, signal: AbortSignal
   const handle = await open(path, "wx+", 0o600);
   try {
     await unlink(path);
-    for await (const chunk of bounded(pipe, signal)) await handle.appendFile(chunk);
+    signal.throwIfAborted();
+    // A pipe that stays silent must not outlast a cancellation.
+    await Promise.race([writeFile(handle, bounded(pipe, signal)), once(signal, "abort")]);
+    signal.throwIfAborted();
     return snapshot(handle, (await handle.stat()).size, signal);
   } catch (error) {
     await handle.close();
