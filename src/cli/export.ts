@@ -1,5 +1,6 @@
 import { Command, type CommandClass, Option } from "clipanion";
 import { Fault } from "../core/fault.js";
+import { inertJson } from "../render/inert.js";
 import type { Context } from "./command.js";
 import { FilterCommand } from "./filter-command.js";
 import { oneOf } from "./values.js";
@@ -34,7 +35,7 @@ class ExportCommand extends FilterCommand {
       // With --json the lines become the items of one array.
       let count = 0;
       for await (const result of round?.results ?? board.export(filter)) {
-        const line = `${this.json ? (count++ === 0 ? "[" : ",") : ""}${JSON.stringify(result)}\n`;
+        const line = `${this.json ? (count++ === 0 ? "[" : ",") : ""}${inertJson(result, 0)}\n`;
         await new Promise((written) => this.context.stdout.write(line, written));
       }
       if (this.json) this.print(count === 0 ? "[]" : "]");

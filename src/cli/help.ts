@@ -11,6 +11,8 @@ const PURPOSE = "A second opinion on your code, on demand: bounded, sanitized, c
 export const unwrapped = (wrapped = ""): string =>
   wrapped.trim().replace(/\s+/g, (gap) => (gap.includes("\n\n") ? "\n\n" : " "));
 
+export const optionName = (definition: string): string => definition.replace(",", ", ").replace(/#\d/, "VALUE");
+
 /** The words that name a command, without its arguments. */
 export function wordsOf({ path }: Definition): string[] {
   return path
@@ -62,7 +64,7 @@ export function helpFor(cli: Cli<Context>, argv: string[], terminal: Terminal): 
   const below = cli.definitions().filter((other) => wordsOf(other).join(" ").startsWith(`${name} `));
   const section = (title: string, body: string): string => body && lines(paint.underline(title), body);
   const options = only.options.map(({ definition, description }) => [
-    `  ${paint.bold(definition.replace(",", ", ").replace(/#\d/, "VALUE"))}`,
+    `  ${paint.bold(optionName(definition))}`,
     description ?? "",
   ]);
   const examples = (only.examples ?? []).map(([label, line]) => `  ${paint.dim(`# ${unwrapped(label)}`)}\n  ${line}`);

@@ -26,9 +26,9 @@ export function withoutLinks(prose: string): string {
 }
 
 /** JSON that means the same to a parser, and nothing to a terminal or a CI runner. */
-export function inertJson(value: unknown): string {
+export function inertJson(value: unknown, indent = 2): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value, null, 2)
+  return JSON.stringify(value, null, indent)
     .replace(CONTROLS, escaped)
     .replace(LEGACY_COMMAND, `$1${escaped("[")}`);
 }

@@ -68,13 +68,15 @@ export function renderText(result: Result, terminal: Terminal, streamed = false)
   if (quiet) return lines(notices, quiet);
   const { scope, answer, decision } = result;
   return paragraphs(
-    scope?.label && wrap(terminal.paint.dim(flat(scope.label)), terminal.width),
+    // An answer comes first, so that a pipe's reader gets it as it is.
+    answer === null && scope?.label && wrap(terminal.paint.dim(flat(scope.label)), terminal.width),
     ...shortfallsOf(result).map((shortfall) => shortfallBlock(shortfall, terminal)),
     !streamed && answer?.trimEnd(),
     findingsBlock(result, terminal),
     ...result.seats.map((seat) => seatBlock(seat, terminal)),
     decision && decisionBlock(decision, terminal),
     lines(asidesBlock(asidesOf(result), terminal), notices),
-    (result.command !== null || result.id !== null) && closingLine(result, [], terminal),
+    (result.command !== null || result.id !== null) &&
+      closingLine(result, answer === null ? [] : [flat(scope?.label ?? "")], terminal),
   );
 }
