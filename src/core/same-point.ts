@@ -37,7 +37,7 @@ const COMMON = new Set(
   `a an the and or but if of to in on at by for from with without into via as is are was be been being it its this that
    these there here can could may might will would should must not no does do has have when which while than then so
    any all missing lack lacks possible possibly potential risk issue problem bug code line value function use used uses
-   using allow allows cause causes lead leads`.split(/\s+/),
+   using get gets allow allows cause causes lead leads`.split(/\s+/),
 );
 
 function stems(text: string): Set<string> {

@@ -1,10 +1,10 @@
-import { type Clean, join, text } from "./clean.js";
+import { type Clean, join, shorten, slice, text } from "./clean.js";
 import type { Source } from "./evidence.js";
 import type { CheckName } from "./finding.js";
 
 /** What a suggestion is made from. */
 export interface Signs {
-  task: string;
+  task: Clean;
   sources: Source[];
   checks: { check?: CheckName | undefined; title: Clean }[];
   /** The recorded commands whose last run failed. */
@@ -72,6 +72,14 @@ const SPECIALTIES: Specialty[] = [
 /** Prose names every topic without touching any. */
 const PROSE = /\.(md|mdx|rst|txt|adoc)$/i;
 
+/** The whole words that a pattern meets. */
+function matchIn(words: Clean, pattern: RegExp): Clean | null {
+  const match = pattern.exec(words);
+  if (!match) return null;
+  const rest = /^\w*/.exec(words.slice(match.index + match[0].length))?.[0] ?? "";
+  return shorten(slice(words, match.index, match.index + match[0].length + rest.length), 40);
+}
+
 /** A role's signs, the strongest first, each with its weight. */
 function* signsFor(specialty: Specialty, signs: Signs): Generator<[number, Clean]> {
   const { task, path, line, checks = [] } = specialty;
@@ -79,13 +87,15 @@ function* signsFor(specialty: Specialty, signs: Signs): Generator<[number, Clean
   if (found) yield [4, text`a local check found: ${found.title}`];
   const other = specialty.other?.(signs);
   if (other) yield [3, other];
-  if (task.test(signs.task)) yield [3, text`the task is about its field`];
+  const word = matchIn(signs.task, task);
+  if (word) yield [3, text`the task says "${word}"`];
   const code = signs.sources.filter(({ kind, name }) => (kind === "diff" || kind === "file") && !PROSE.test(name));
   const named = path && code.find((source) => path.test(source.name));
-  if (named) yield [2, text`${named.name} is in its field`];
+  if (named) yield [2, text`the path ${named.name}`];
   for (const source of line ? code : []) {
     const changed = source.lines.find((l) => (source.kind === "file" || l.mark !== " ") && line?.test(l.text));
-    if (changed) return yield [2, text`${source.name}:${changed.number} is its kind of code`];
+    const sign = changed && line && matchIn(changed.text, line);
+    if (sign) return yield [2, text`"${sign}" at ${source.name}:${changed.number}`];
   }
 }
 

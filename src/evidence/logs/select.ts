@@ -103,7 +103,10 @@ export class Selection {
       return;
     }
     this.#reportLeft = 0;
-    const words = pick.line.slice(0, LINE_LENGTH);
+    // A program's own message is the same with other numbers in it, but another place or test is another failure.
+    const words = /^\s*[\w.$]*(?:Error|Exception)\b/.test(pick.line)
+      ? shapeOf(pick.line)
+      : pick.line.slice(0, LINE_LENGTH);
     if (!this.#headlines.add(pick, 1, words) && this.#headlines.count(words) === 0) this.missed++;
   }
 

@@ -1,0 +1,127 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { evidenceText } from "../../../src/core/source-text.js";
+import { countTokens } from "../../../src/core/tokens.js";
+import { looksLikeLog } from "../../../src/evidence/logs/detect.js";
+import { reduceLog } from "../../../src/evidence/logs/reduce.js";
+import { createRedactor } from "../../../src/redact/redactor.js";
+import { runJson } from "../../support/command.js";
+import { project } from "../../support/project.js";
+
+const context = { redactor: createRedactor({}), lookups: null, root: "/", cwd: "/", paths: async () => [] };
+async function reduce(...chunks) {
+  const [log] = await reduceLog("build.log", chunks, context);
+  return log;
+}
+const times = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join("\n");
+const inCi = (log) => log.replace(/^(.*)$/gm, "2027-01-02T09:15:22.1234567Z \x1b[31m$1\x1b[0m");
+
+/** Each runner's line for a test that passes, and its report of one that fails. */
+const RUNNERS = {
+  vitest: [
+    " ✓ cart.test.ts > handles error N 1ms",
+    " FAIL  cart.test.ts > sums\nAssertionError: expected 4 to be 5\n ❯ src/cart.ts:12:9",
+  ],
+  jest: [
+    "  ✓ handles failure N (1 ms)",
+    "  ● cart › sums\n\n    Expected: 5\n    Received: 4\n\n      at sum (src/cart.ts:12:9)",
+  ],
+  pytest: [
+    "test_cart.py::test_error_N PASSED [ 10%]",
+    "____ test_sums ____\n>   assert total() == 5\nE   assert 4 == 5\n\nsrc/cart.ts:12: AssertionError",
+  ],
+  cargo: [
+    "test cart::error_N ... ok",
+    "---- sums stdout ----\nthread 'sums' panicked at src/cart.ts:12:5:\n  left: 4\n right: 5",
+  ],
+  go: [
+    "=== RUN   TestErrorN\n--- PASS: TestErrorN (0.00s)",
+    "    cart.ts:12: got 4, want 5\n--- FAIL: TestSums (0.00s)",
+  ],
+  tsc: ["[INFO] built module N", "src/cart.ts(12,3): error TS2322: Type '4' is not assignable to type '5'."],
+  gcc: [
+    "mN.c:2:7: warning: unused variable 'a' [-Wunused-variable]",
+    "src/cart.ts:12:3: error: expected 5 before 4\n   12 | int a = 4",
+  ],
+  maven: [
+    "[INFO] Tests run: 1, Failures: 0, Errors: 0 - in CaseNTest",
+    "[ERROR] /home/ci/work/src/cart.ts:[12,5] cannot find symbol\n  symbol: variable five",
+  ],
+};
+
+describe.each(Object.entries(RUNNERS))("a long log of %s", (_, [passes, failure]) => {
+  const noise = times(600, (n) =>
+    passes.replaceAll("N", (letter, at, all) => (/[A-Z]/.test(all[at - 1]) ? letter : n)),
+  );
+  const log = `${noise}\n${failure}\n${noise}\n`;
+
+  test("is known as one, and keeps its failure and little else, with or without colours and stamps", async () => {
+    expect([looksLikeLog(log), looksLikeLog(inCi(log))]).toEqual([true, true]);
+    const reduced = await reduce(log);
+    const kept = reduced.lines.map((line) => line.text);
+    expect(kept).toEqual(expect.arrayContaining(failure.split("\n").filter(Boolean)));
+    expect(countTokens(evidenceText([reduced]))).toBeLessThan(400);
+    expect((await reduce(inCi(log.trimEnd()))).lines).toEqual(reduced.lines);
+  });
+
+  test("brings the source that it names", async () => {
+    const place = project({ "src/cart.ts": times(40, (n) => `const line${n + 1} = 0;`) });
+    const { json } = await runJson(place, ["review", "--dry-run"], { input: log });
+    expect(json.coverage.map(({ source, state }) => [source, state])).toEqual([
+      ["stdin", "summarized"],
+      ["src/cart.ts", "summarized"],
+    ]);
+    expect(json.requests[0].text).toContain("12 const line12");
+    expect(json.requests[0].text).not.toContain("line30");
+  });
+});
+
+test.each([
+  ["a plan", `# Plan\n\n${times(80, (n) => `${n}) Handle the error that fails step ${n}.`)}`],
+  [
+    "a report that quotes a log",
+    `## Bug\n\nIt fails at start.\n\n\`\`\`\nTypeError: no\n    at a (a.js:1:1)\n\`\`\`\n`,
+  ],
+  ["source code", times(80, (n) => `if (error${n}) throw new Error("failed");`)],
+  ["a table with times", times(80, (n) => `2027-01-02T09:00:00Z,order,${n}`)],
+])("%s is no log", (_, text) => {
+  expect(looksLikeLog(text)).toBe(false);
+});
+
+test("errors that passing tests print do not crowd out the failure", async () => {
+  const noise = times(5000, (n) => `Error: retry ${n} of job-${n}\n ✓ retries ${n}`);
+  const log = await reduce(`${noise}\n FAIL  cart.test.ts > sums\nAssertionError: expected 4 to be 5\n${noise}`);
+  expect(log.lines.map((line) => line.text)).toContain("AssertionError: expected 4 to be 5");
+  expect([log.state, log.lines.length < 40]).toEqual(["summarized", true]);
+});
+
+test("failures that do not fit make the log partial", async () => {
+  const log = await reduce(times(5000, (n) => `src/m${n}.ts(1,1): error TS2304: Cannot find name 'name${n}'.`));
+  expect([log.state, log.reason]).toEqual(["partial", expect.stringMatching(/\d+ more failures/)]);
+});
+
+test("a secret is taken out before its line is cut, and a key block before its lines are chosen", async () => {
+  const token = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+  const body = times(20, (n) => Buffer.from(`${n}`.repeat(48)).toString("base64").slice(0, 64));
+  const key = `-----BEGIN ${"PRIVATE"} KEY-----\n${body}\n-----END ${"PRIVATE"} KEY-----`;
+  const log = await reduce(`${times(200, (n) => `[INFO] step ${n}`)}\n${key}\nError: ${"word ".repeat(75)}${token}\n`);
+  const sent = evidenceText([log]);
+  expect(sent).not.toContain(token.slice(4, 12));
+  expect(sent).not.toContain(body.slice(-64));
+});
+
+test("every kept line has its true number, however the stream is cut", async () => {
+  const lines = fc.array(fc.constantFrom("ok 1", "Error: no", "  at a (a.js:1:1)", "", "words ".repeat(60)), {
+    size: "large",
+  });
+  await fc.assert(
+    fc.asyncProperty(lines, fc.nat(), async (all, at) => {
+      const text = all.join("\n");
+      const cut = at % (text.length + 1);
+      const log = await reduce(text.slice(0, cut), text.slice(cut));
+      expect(log).toEqual(await reduce(text));
+      for (const line of log?.lines ?? [])
+        if (line.mark !== "@") expect(line.text).toBe(all[line.number - 1].trimEnd());
+    }),
+  );
+});
