@@ -1,5 +1,6 @@
 import type { ModelRequest } from "../core/model.js";
 import { CHOOSE_ANOTHER, Failure, malformed, overflowFix } from "./failure.js";
+import { parseJson } from "./json.js";
 import { wasShortened } from "./shortened-prompt.js";
 import { cutOff } from "./transport/connection-failure.js";
 import type { Draft } from "./wire/wire.js";
@@ -24,6 +25,13 @@ function atCap({ model, maxOutputTokens }: ModelRequest, { usage }: Draft, text:
   return new Failure("truncated", `${model.ref} spent ${cap} on reasoning before it had answered.`, fix);
 }
 
+/** llama.cpp's Responses API calls a reply complete when its cap has cut it. Only the count gives that away. */
+function hidesCap({ model, maxOutputTokens }: ModelRequest, { usage }: Draft, text: string): boolean {
+  const { api, provider } = model.endpoint;
+  const isSuspect = api === "responses" && provider !== "openai" && usage?.output === maxOutputTokens;
+  return isSuspect && parseJson(text) === undefined;
+}
+
 /** Throws unless the reply is complete, ended normally, and was written over the whole prompt. `text` is the answer. */
 export function requireNormalEnd(request: ModelRequest, draft: Draft, text: string): void {
   const { model, inputTokens } = request;
@@ -40,7 +48,7 @@ export function requireNormalEnd(request: ModelRequest, draft: Draft, text: stri
     const message = `${model.ref} read only ${usage.input} tokens of about ${inputTokens}: the server cut the prompt.`;
     throw new Failure("context_overflow", message, overflowFix(model));
   }
-  if (AT_CAP.includes(stop)) throw atCap(request, draft, text);
+  if (AT_CAP.includes(stop) || hidesCap(request, draft, text)) throw atCap(request, draft, text);
 
   const again = `Ask again, or ${CHOOSE_ANOTHER}.`;
   if (!NORMAL.includes(stop) && !(TOOL_TURN.includes(stop) && toolCalls.length > 0)) {

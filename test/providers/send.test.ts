@@ -155,6 +155,12 @@ test.each([
   expect((await exchange("chat", { raw })).reply.error.code).toBe(code);
 });
 
+test("a Responses server that calls a reply at its cap complete is not believed", async () => {
+  const usage = { output: 900 };
+  expect((await exchange("responses", { text: "It is", usage })).reply.error.code).toBe("truncated");
+  expect((await exchange("responses", { json: {}, usage })).reply.ok).toBe(true);
+});
+
 test("Responses leaves commentary out of the answer", async () => {
   const say = (text, phase) => ({ type: "message", phase, content: [{ type: "output_text", text }] });
   const output = [say("Looking. ", "commentary"), say("Yes", "final_answer")];

@@ -1,8 +1,5 @@
 import type { TieredPrice } from "../../core/cost.js";
 
-/** When the prices below were read. `prices` in the settings overrides any of them. */
-export const PRICES_DATE = "2027-01-02";
-
 /** `always`: it cannot stop reasoning. `optional`: it has a switch. `unasked`: it reasons only with an effort, if at all. */
 export type Thinking = "always" | "optional" | "unasked";
 
@@ -21,6 +18,7 @@ const GROK_LONG = { above: 200_000, input: 2, output: 2 };
 /** Dollars a million tokens for input, output and cache reads; the window; thinking; the long-context tier. */
 type Row = [input: number, output: number, cacheRead: number, window: number, Thinking, long?: TieredPrice["long"]];
 
+/** As of 2027-01-02. `prices` in the settings overrides any price. */
 const ROWS: Record<string, Row> = {
   "anthropic/claude-fable-5-2": [8, 40, 0.2, MILLION, "always"],
   "anthropic/claude-fable-5-1": [10, 50, 0.25, MILLION, "always"],
