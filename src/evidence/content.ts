@@ -36,7 +36,7 @@ export function contentOf(path: string, blob: Blob | null): Content {
 }
 
 export function linesOf(whole: string): string[] {
-  const lines = whole.replaceAll("\0", "\uFFFD").split("\n");
+  const lines = whole.replaceAll("\0", "\uFFFD").split(whole.includes("\n") ? "\n" : "\r");
   if (lines.at(-1) === "") lines.pop();
   return lines;
 }
@@ -50,6 +50,10 @@ const HIDING = /\x1b(?!\[[\d;]*m)|[\x9b\x9d]|[\r\u2028\u2029](?=.)/g;
  */
 export function showControls(code: string): string {
   return code.replace(HIDING, (control) => (/\s/.test(control) ? " ␤ " : "␛"));
+}
+
+export function codeLines(code: string): string[] {
+  return code.search(HIDING) < 0 ? linesOf(code) : linesOf(code).map(showControls);
 }
 
 /** What the coverage says about lines that are not quite what the file holds. */

@@ -225,6 +225,7 @@ test("a submodule is summarized when it moves, and omitted while it has uncommit
 
 test.each([
   ["Windows line ends", crlf],
+  ["carriage returns alone", (text) => text.replaceAll("\n", "\r")],
   ["a byte-order mark", (text) => `\uFEFF${text}`],
   ["UTF-16", (text) => utf16(crlf(text))],
 ])("a file with %s gives the diff of a clean one", async (_how, save) => {

@@ -4,7 +4,7 @@ import type { Source } from "../../core/evidence.js";
 import type { Redactor } from "../../core/redactor.js";
 import { readFromDisk } from "../../git/blobs.js";
 import { type Entry, MODES } from "../../git/tree.js";
-import { type Content, linesOf, replacedIn, showControls } from "../content.js";
+import { type Content, codeLines, replacedIn } from "../content.js";
 import { isLfsPointer, type NameRules, omitted, summarized, type Withheld, withheld } from "../summaries.js";
 import { editsBetween } from "./edits.js";
 import { changeSource, withheldSource } from "./heading.js";
@@ -23,7 +23,7 @@ export interface ReadChange extends FileChange {
 export function compareContents(path: string, old: Content | undefined, fresh: Content | undefined): Comparison {
   // Text is not compared with the scraps of a binary file or the head of an oversized one.
   const comparable = old && (old.kind === "text" || old.kind === (fresh ?? old).kind);
-  const [before, after] = [linesOf(showControls(comparable ? old.text : "")), linesOf(showControls(fresh?.text ?? ""))];
+  const [before, after] = [codeLines(comparable ? old.text : ""), codeLines(fresh?.text ?? "")];
   const compared = { path, before, after, edits: editsBetween(before, after) };
   return { ...compared, rows: rowsOf(compared) };
 }

@@ -7,7 +7,7 @@ import type { Changed } from "../changes/git-change.js";
 import { changeSource, withheldSource } from "../changes/heading.js";
 import { hitsByLine, showRows } from "../changes/hunks.js";
 import { broughtIn, type Secrets, scan } from "../changes/secrets.js";
-import { type Content, contentOf, linesOf, replacedIn, showControls } from "../content.js";
+import { type Content, codeLines, contentOf, linesOf, replacedIn } from "../content.js";
 import { isSourceName } from "../file-kinds.js";
 import { MAX_EVIDENCE_BYTES, sizeMeter } from "../limits.js";
 import type { Reach } from "../reach.js";
@@ -72,7 +72,7 @@ async function localFiles(paths: string[], reach: Reach | null): Promise<Map<str
   const files = [...new Set(paths)].flatMap((path) => listed.get(path) ?? []);
   for await (const [{ path }, blob] of readFiles(reach.repository, files)) {
     const content = contentOf(path, blob);
-    if (content.kind === "text") local.set(path, linesOf(showControls(content.text)));
+    if (content.kind === "text") local.set(path, codeLines(content.text));
   }
   return local;
 }
