@@ -1,7 +1,7 @@
 import type { Clean } from "../core/clean.js";
 import { costOf } from "../core/cost.js";
 import { Fault, type Problem } from "../core/fault.js";
-import type { ModelReply, ModelRequest } from "../core/model.js";
+import { ASK_FOR_ANSWER, type ModelReply, type ModelRequest, type Turn } from "../core/model.js";
 import type { Call } from "../core/result.js";
 import { reserve, settle } from "../ledger/calls.js";
 import { extendLease } from "../ledger/records.js";
@@ -75,7 +75,7 @@ async function exchange<T>(
     extendLease(ledger, budget.record, limits.timeoutSeconds);
     return reserve(ledger, budget, {
       call,
-      sent: [...piecesOf(prompt), ...turns.flatMap((turn) => turn.results.map((result) => result.text))],
+      sent: [...piecesOf(prompt), ...turns.flatMap(saidIn)],
       worstUsd: requestCost(chair, model, inputTokens, shareCache || turns.length > 0) ?? 0,
       spare: { usd: nextUsd * run.outstanding, calls: run.outstanding },
     });
@@ -113,6 +113,10 @@ async function exchange<T>(
   call.status = !call.error ? "answered" : call.error.code === "interrupted" ? "interrupted" : "failed";
   settle(ledger, held, { call, reply: redactor.text(reply.text), left });
   return step;
+}
+
+function saidIn({ results }: Turn): Clean[] {
+  return results.length > 0 ? results.map((result) => result.text) : [ASK_FOR_ANSWER];
 }
 
 function pendingCall({ role, model, route }: Chair, name: Clean): Call {

@@ -1,7 +1,7 @@
 import { loadSettings } from "../config/settings.js";
 import { type Clean, type Sanitized, text } from "../core/clean.js";
 import { Fault } from "../core/fault.js";
-import { type HeadReply, headReplySchema } from "../core/reply.js";
+import { HEAD_SHAPE, type HeadReply, headReplySchema } from "../core/reply.js";
 import type { Finding } from "../core/result.js";
 import { gateOf, inDoubt } from "../core/verdict.js";
 import { diskFiles } from "../git/project-files.js";
@@ -24,7 +24,7 @@ type Decision = Sanitized<HeadReply>;
 type Round = Pick<Case, "round" | "state">;
 
 function briefHead(run: Run, chair: Chair, { sources }: RoundLedger): Conversation<Decision> {
-  const system = paragraphs(chair.role.instructions, today());
+  const system = paragraphs(chair.role.instructions, HEAD_SHAPE, today());
   const brief = paragraphs(text`Question: ${run.result.question}`, lengthLimit(chair));
   return converse({ system, facts: text``, brief, tools: [], form: jsonForm("decision", headReplySchema) }, sources);
 }

@@ -4,7 +4,7 @@ import type { Source } from "../core/evidence.js";
 import { fit } from "../core/fit.js";
 import { hashOf } from "../core/hash.js";
 import type { Model } from "../core/model.js";
-import { type SpecialistReply, specialistReplySchema } from "../core/reply.js";
+import { SPECIALIST_SHAPE, type SpecialistReply, specialistReplySchema } from "../core/reply.js";
 import { atLeast, type Severity } from "../core/severity.js";
 import type { Sighting } from "../core/sighting.js";
 import { stands } from "../core/stands.js";
@@ -62,7 +62,7 @@ export async function planSpecialist(run: Run, chair: Chair, dossier: Dossier): 
   const earlier = standing.map(({ finding }) => finding);
 
   const framing: Framing<Sanitized<SpecialistReply>> = {
-    system: evidenceSystem(roster.common, roster.guidance),
+    system: evidenceSystem(paragraphs(roster.common, SPECIALIST_SHAPE), roster.guidance),
     facts: findingList(text`Local checks have already reported these; do not repeat them:`, local),
     brief: paragraphs(
       role.instructions,

@@ -1,4 +1,4 @@
-import type { Clean } from "./clean.js";
+import { type Clean, text } from "./clean.js";
 import type { ToolSpec } from "./evidence.js";
 import type { Problem } from "./fault.js";
 import type { Usage } from "./result.js";
@@ -63,6 +63,9 @@ export interface Turn {
   /** One for each call. A turn with none asks for the final answer. */
   results: { id: string; text: Clean }[];
 }
+
+/** What is said in a turn that has no results. */
+export const ASK_FOR_ANSWER: Clean = text`Give your final answer now, as the JSON object alone.`;
 
 /** In the order sent. `system` and `shared` are the same for every seat of a board, so a cache can serve them. */
 export interface Prompt {

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { type Clean, text } from "./clean.js";
 import { SEVERITIES } from "./severity.js";
 
 /** Some models change the letter case of an enum's value. */
@@ -39,6 +40,10 @@ export const headReplySchema = z.object({
   decision: word(["proceed", "revise", "stop", "need-evidence"]),
   next: z.array(z.string()),
 });
+
+/** The replies in words. A local server holds a model to a schema without ever showing it. */
+export const SPECIALIST_SHAPE: Clean = text`Reply in JSON: {findings:[{severity:nit|concern|blocker,title,source,line,quote,why,fix}],resolved:[],summary,recommendation,confidence:low|medium|high}`;
+export const HEAD_SHAPE: Clean = text`Reply in JSON: {rulings:[{finding,ruling:upheld|overruled,reason}],rationale,dissent,decision,next:[]}`;
 
 /** A finding as a model states it, before its quote is checked. */
 export type Claim = z.infer<typeof claimSchema>;

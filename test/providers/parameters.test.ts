@@ -32,12 +32,6 @@ test.each([
   for (const field of absent) expect(JSON.stringify(body)).not.toContain(`"${field}"`);
 });
 
-test("DeepSeek gets the schema in its prompt", async () => {
-  const { server, ask } = await builtIn("deepseek/deepseek-flash");
-  await ask({});
-  expect(server.requests[0].text).toContain(JSON.stringify(SCHEMA.schema));
-});
-
 test("another Responses server gets no OpenAI-only parameter, and stores nothing", async () => {
   const { body } = await exchange("responses", { text: "x" }, { shareCache: true });
   expect(body.store).toBe(false);

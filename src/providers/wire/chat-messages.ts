@@ -1,6 +1,5 @@
 import type { ToolSpec } from "../../core/evidence.js";
-import type { ModelRequest, Turn } from "../../core/model.js";
-import { ASK_FOR_ANSWER } from "./wire.js";
+import { ASK_FOR_ANSWER, type ModelRequest, type Turn } from "../../core/model.js";
 
 /** The conversation as Chat and Ollama take it. One user message holds evidence and brief, as some templates demand. */
 export function chatMessages(

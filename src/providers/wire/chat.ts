@@ -30,27 +30,21 @@ function providerFields(model: Model): object {
   }
 }
 
-/** DeepSeek's JSON mode takes no schema, and demands that the prompt describe the JSON. */
-function schemaMessage({ schema }: NonNullable<ModelRequest["schema"]>): object {
-  return {
-    role: "system",
-    content: `Your final answer is one JSON object with this schema: ${JSON.stringify(schema)}`,
-  };
-}
-
 function body(request: ModelRequest): object {
   const { model } = request;
   const { provider } = model.endpoint;
   const { tools, schema } = offered(request, OBEYS_TOOL_CHOICE.includes(provider));
-  const spelledOut = provider === "deepseek" && schema ? [schemaMessage(schema)] : [];
+  // DeepSeek's JSON mode takes no schema, and relies on the prompt to describe the JSON.
   const format =
-    spelledOut.length > 0 ? { type: "json_object" } : { type: "json_schema", json_schema: { ...schema, strict: true } };
+    provider === "deepseek"
+      ? { type: "json_object" }
+      : { type: "json_schema", json_schema: { ...schema, strict: true } };
   return {
     model: model.id,
     [capField(model)]: request.maxOutputTokens,
     stream: true,
     stream_options: { include_usage: true },
-    messages: [...spelledOut, ...chatMessages(request)],
+    messages: chatMessages(request),
     ...chatTools(tools),
     ...(tools.length > 0 && request.finish && { tool_choice: "none" }),
     ...(schema && { response_format: format }),

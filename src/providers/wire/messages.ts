@@ -1,7 +1,7 @@
 import type * as Api from "@anthropic-ai/sdk/resources/messages";
-import type { ModelRequest, Turn } from "../../core/model.js";
+import { ASK_FOR_ANSWER, type ModelRequest, type Turn } from "../../core/model.js";
 import { isObject } from "../json.js";
-import { ASK_FOR_ANSWER, count, type Draft, offered, type Reader, toolInput, usageOf, type Wire } from "./wire.js";
+import { count, type Draft, offered, type Reader, toolInput, usageOf, type Wire } from "./wire.js";
 
 const BREAKPOINT = { cache_control: { type: "ephemeral" } } as const;
 

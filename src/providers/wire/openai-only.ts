@@ -5,9 +5,10 @@ export function openAiOnly({ endpoint }: Model): { store?: false; service_tier?:
   return endpoint.provider === "openai" ? { store: false, service_tier: "default" } : {};
 }
 
-/** From GPT-5.6 on, OpenAI charges for cache writes and takes options for them. */
+/** From GPT-5.6 on, OpenAI charges for cache writes and takes options for them, through a gateway too. */
 export function takesCacheOptions({ endpoint, id }: Model): boolean {
-  return endpoint.provider === "openai" && !/^(ft:)?(gpt-[34]|gpt-5(\.[0-5])?(-|$)|o\d|chat)/.test(id);
+  const isOpenAis = endpoint.provider === "openai" || /^gpt-\d/.test(id);
+  return isOpenAis && !/^(ft:)?(gpt-[34]|gpt-5(\.[0-5])?(-|$)|o\d|chat)/.test(id);
 }
 
 export function reasoningEffort(effort: string): string {

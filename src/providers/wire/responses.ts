@@ -1,8 +1,8 @@
 import type * as Api from "openai/resources/responses/responses";
 import type { ReasoningEffort } from "openai/resources/shared";
-import type { ModelRequest, Turn } from "../../core/model.js";
+import { ASK_FOR_ANSWER, type ModelRequest, type Turn } from "../../core/model.js";
 import { openAiOnly, reasoningEffort, takesCacheOptions } from "./openai-only.js";
-import { ASK_FOR_ANSWER, type Draft, offered, type Reader, toolInput, usageOf, type Wire } from "./wire.js";
+import { type Draft, offered, type Reader, toolInput, usageOf, type Wire } from "./wire.js";
 
 function turnItems({ replay, results }: Turn): Api.ResponseInputItem[] {
   const items = replay as Api.ResponseInputItem[];

@@ -34,9 +34,6 @@ export interface Wire {
   reader(draft: Draft): Reader;
 }
 
-/** The user's message in a turn that has no results. */
-export const ASK_FOR_ANSWER = "Give your final answer now, as the JSON object alone.";
-
 /** The tools and the schema that a request carries. `finishWithTools`: the server obeys a tool choice of none. */
 export function offered(
   { model, tools, schema, finish }: ModelRequest,
