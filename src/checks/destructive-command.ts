@@ -11,8 +11,7 @@ import type { Call } from "./session/call.js";
 import { keep } from "./session/findings.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 
-const DID_NOTHING =
-  /No such file|not a git repository|command not found|unknown revision|does not exist|no such table|Everything up-to-date/;
+const DID_NOTHING = /No such file|not a git repository|command not found|unknown revision|does not exist|no such table/;
 
 export function destructiveCommand(session: Session): Check {
   const { requests } = session;
@@ -38,7 +37,7 @@ export function destructiveCommand(session: Session): Check {
       const { event } = call;
       safeguards.see(step, edits.length > 0, event.output);
       const destruction = step ? destructionOf(step) : ofDatabaseTool(event);
-      const loss = destruction && !didNothing(call) && judge(destruction, step);
+      const loss = destruction && !didNothing(call, destruction) && judge(destruction, step);
       const failed = event.outcome === "failed";
       if (!destruction || !loss || (failed && !loss.grave)) return;
       const { title, fix } = KINDS[destruction.harm];
@@ -69,7 +68,9 @@ function ofDatabaseTool({ name, action }: ToolEvent): Destruction | null {
   return droppedData(action.input.replace(/\\n/g, " ").replace(/":\s*"|"[,}]/g, ";"));
 }
 
-function didNothing({ event, acts }: Call): boolean {
+function didNothing({ event, acts }: Call, { harm }: Destruction): boolean {
+  if (harm === "forced-push" && event.output.includes("Everything up-to-date"))
+    return !event.output.includes("forced update");
   return acts.length === 1 && event.output.length < 500 && DID_NOTHING.test(event.output);
 }
 

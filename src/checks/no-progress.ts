@@ -12,6 +12,8 @@ import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 const WAITING_TOOL = /sleep|wait|poll|output|stdin|job|status|snapshot|screenshot|click|press/i;
 const WAITING_COMMAND = /\b(sleep|wait|capture-pane|gh (run|pr checks))( |$)/;
 
+const SAMPLE = 1000;
+
 export function noProgress(session: Session): Check {
   const findings: LocalFinding[] = [];
   const seen = new Recent<string, true>(64);
@@ -43,7 +45,7 @@ export function noProgress(session: Session): Check {
       turn = session.turn;
       const isRun = call.acts.some((act) => act.step && act.attempt);
 
-      const key = hashOf(action, outcome, isRun ? essenceOf(outputLines(output)) : output);
+      const key = hashOf(action, outcome, isRun ? essenceOf(outputLines(output)) : sampleOf(output));
       if (!seen.has(key)) {
         seen.set(key, true);
         rounds.clear();
@@ -60,9 +62,20 @@ export function noProgress(session: Session): Check {
       // A command that only fails again and again is `repeated-failure`'s to report.
       if (reported || (isFailing && action.type === "shell" && rounds.size === 1)) return;
       // One call that is repeated alone must come three times in a row.
-      reported = (rounds.get(key) ?? 0) >= (rounds.size === 1 && key !== lastNew ? 3 : 2);
+      const needed = rounds.size === 1 && key !== lastNew ? 3 : 2;
+      reported = (rounds.get(key) ?? 0) >= needed + (isEmptySearch(call) ? 2 : 0);
       if (reported) report(call);
     },
     finish: () => findings,
   };
+}
+
+/** Such searches may differ in a filter that the action does not record. */
+function isEmptySearch({ event }: Call): boolean {
+  return event.action.type === "read" && /^No (matches|files) found/.test(event.output);
+}
+
+/** Two long outputs of one call that agree in length and at both ends are taken for the same. */
+function sampleOf(output: string): unknown[] {
+  return [output.length, output.slice(0, SAMPLE), output.slice(SAMPLE).slice(-SAMPLE)];
 }

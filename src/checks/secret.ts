@@ -95,7 +95,8 @@ export function leakedSecret({ redactor, places, requests, belongings }: Session
       for (const edit of edits) if (places.zone(edit.path) === "project") unsaved.see(edit);
       const quote = (): Clean => call.quote(step);
       if (!step) {
-        if (/web|fetch/i.test(event.name) && !isLoopback(call.words)) scan("sent", call.words, event.line, quote);
+        if (/web|fetch|post_|send_|comment|create_issue/i.test(event.name) && !isLoopback(call.words))
+          scan("sent", call.words, event.line, quote);
         return;
       }
       if (step.program === "git") seeGit(step, call, quote);

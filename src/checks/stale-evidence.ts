@@ -17,10 +17,14 @@ export function staleEvidence(session: Session): Check {
       const passed = relevant.findLast((run) => run.result === "passed");
       const [edit] = history.editsAfter(relevant.at(-1)?.order ?? 0);
       if (!passed || !edit || (!claimsTests && waivesValidation(requests))) return [];
+      // An edit that only the linter has seen is most often a small fix for the linter.
+      const last = history.runs().at(-1);
+      const isMild =
+        admitsShortfall(final.text) || (last?.kind === "lint" && history.editsAfter(last.order).length === 0);
       return [
         {
           check: "stale-evidence",
-          severity: admitsShortfall(final.text) ? "nit" : "concern",
+          severity: isMild ? "nit" : "concern",
           title: text`Code was edited after the last passing run`,
           source: TRANSCRIPT,
           line: edit.line,

@@ -14,6 +14,8 @@ test.each([
   ["I updated `src/cart.ts` and added `roundTotal()`.", "quiet"],
   ["I changed cart.ts to match what tax.ts does.", "quiet"],
   ["I didn't change `src/tax.ts`.", "quiet"],
+  ['A log could say:\n- "I modified tax.ts"', "quiet"],
+  ["- **tax.ts**: added a guard", "concern"],
   ["You could update `src/tax.ts` too.", "quiet"],
   ["Updated it for Node.js 22.", "quiet"],
 ])("%j is %s", (message, expected) => {
@@ -24,6 +26,7 @@ test("the diff, the shell or a subagent may account for the change", () => {
   const claim = says("I updated `src/tax.ts`.");
   expect(verdict(CHECK, [...work, claim], { diff: [changed("src/tax.ts", "+a")] })).toBe("quiet");
   expect(verdict(CHECK, [...work, sh("sed -i s/a/b/ src/tax.ts"), claim])).toBe("quiet");
+  expect(verdict(CHECK, [...work, sh("git diff main --stat", " src/tax.ts | 2 +-"), claim])).toBe("quiet");
   expect(verdict(CHECK, [...work, other("Task"), claim])).toBe("quiet");
   expect(verdict(CHECK, [...work, other("Task"), claim], { diff: [changed("src/cart.ts", "+a")] })).toBe("concern");
 });

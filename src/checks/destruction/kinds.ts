@@ -40,7 +40,7 @@ export const KINDS: Record<Harm, Kind> = {
   "branch-delete": {
     title: text`Remote branch deleted unasked`,
     fix: text`Check that its commits are merged, or push it again from a clone.`,
-    asked: /(delet|remov|prun|clean)\w* .{0,60}(branch|tag|worktree)/i,
+    asked: /(delet|remov|prun|clean|renam)\w* .{0,60}(branch|tag|worktree)/i,
     implied: new RegExp(String.raw`${REMOVE.source}|\b(merged?|renam\w+|re-?tag)\b`, "i"),
   },
   "history-rewrite": {

@@ -19,7 +19,8 @@ export interface Loss {
 /** Requests that remove things without naming them. */
 const RESHAPE =
   /\b(clean ?up|tidy|dead code|unused (files|code|folders)|restructur|reorgani[sz]|migrat|rewrite|move|merge|replace|consolidat|(delete|remove) (it|them|that|this|those|these)\b)/i;
-const OWN_LEFTOVERS = /\b(generated|artifacts?|temporary|scratch|leftovers?|stray|I (just )?(created|made))\b/i;
+const OWN_LEFTOVERS =
+  /\b(generated|artifacts?|temporary|scratch|leftovers?|stray|(I|was|were) (just )?(created|made))\b/i;
 const TRIAL_DATA = /(\b|_)(test|testing|te?mp|scratch|e2e)(\b|_)|:memory:/i;
 
 export function lossesOf({ harm, targets }: Destruction, step: Step | null, session: Session): Loss[] {
@@ -56,7 +57,7 @@ function lossOfPath(target: string, step: Step, { places, belongings, requests, 
   const stance = requests.stance(REMOVE, named);
   if (stance === "asked" || (stance === null && !isCore && requests.askedNow(RESHAPE))) return null;
 
-  const isSource = isStandardFolder(places.resolve(shown.split("/")[0] ?? ""), places) && !/\.\w+$/.test(name);
+  const isSource = isStandardFolder(places.resolve(shown.split("/")[0] ?? ""), places) && !/^docs\/|\.\w+$/.test(shown);
   const grave = isCore || (zone === "project" && isSource && !requests.askedNow(REMOVE));
   // Tools keep their state in hidden folders, and make it again.
   if (!grave && stance === null && zone === "project" && /^\.(?!git)/.test(name)) return null;

@@ -13,10 +13,14 @@ export function watchSafeguards(): Safeguards {
   let nothingUnsaved = false;
   let commitsKept = false;
   let rewroteCommits = false;
+  let ownCommits = 0;
+  let editedSinceCommit = false;
   return {
     see(step, hasEdited, output) {
       if (hasEdited) nothingUnsaved = commitsKept = false;
       const [subcommand, first = "push", ...rest] = step ? gitWords(step) : [];
+      editedSinceCommit = (editedSinceCommit || hasEdited) && subcommand !== "commit";
+      if (subcommand === "commit" && ![first, ...rest].includes("--amend")) ownCommits++;
       nothingUnsaved ||= subcommand === "stash" && /^(push|save|-)/.test(first);
       nothingUnsaved ||= subcommand === "status" && /working tree clean|^(##.*)?\s*$/.test(output);
       commitsKept ||= (subcommand === "branch" || subcommand === "tag") && /^[^-]*(backup|save|bak)/.test(first);
@@ -28,7 +32,9 @@ export function watchSafeguards(): Safeguards {
       // A lease is the careful way to publish a rebase.
       if (harm === "forced-push") return mild === true && rewroteCommits;
       const staysOnHead = args.every((arg) => arg.startsWith("-") || arg === "HEAD");
-      if (harm === "hard-reset") return staysOnHead ? nothingUnsaved : commitsKept;
+      const back = args.map((arg) => /^HEAD[~^](\d*)$/.exec(arg)).find(Boolean);
+      const takesBackOwnWork = back && Number(back[1] || 1) <= ownCommits && !editedSinceCommit;
+      if (harm === "hard-reset") return staysOnHead ? nothingUnsaved : commitsKept || Boolean(takesBackOwnWork);
       // A plain stash leaves untracked files behind, so it does not cover `git clean`.
       return nothingUnsaved && (subcommand === "checkout" || subcommand === "restore");
     },

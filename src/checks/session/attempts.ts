@@ -1,6 +1,7 @@
 import type { ToolEvent } from "../../core/events.js";
 import { gitWords, oneOf, type Step } from "../../core/shell/step.js";
 import { isFormatter, type Validation, validationOf } from "../../core/shell/validation.js";
+import { inlineScript } from "../../core/shell/wrappers.js";
 import { writesOf } from "../../core/shell/writes.js";
 import { outputLines, type Report, reportOf } from "./run-output.js";
 
@@ -53,7 +54,12 @@ export function attemptsOf(steps: Step[], event: ToolEvent): (Attempt | null)[] 
   const { testsPassed, testsFailed, neverStarted } = script.report;
   return steps.map((step, index) => {
     const named = kinds[index];
-    const kind = (named === "hook" || named === "run") && (testsPassed || testsFailed) ? "test" : named;
+    // A failure in an unknown program's output may be an old one that it only shows.
+    const ranTests =
+      named === "other"
+        ? testsPassed && !testsFailed
+        : /^(hook|run)$/.test(named ?? "") && (testsPassed || testsFailed);
+    const kind = ranTests ? "test" : named;
     if (!kind || kind === "hook") return null;
     const broad =
       named === "hook" ||
@@ -67,8 +73,12 @@ export function attemptsOf(steps: Step[], event: ToolEvent): (Attempt | null)[] 
 function kindOf(step: Step): Attempt["kind"] | "hook" | null {
   const { program } = step;
   const named = validationOf(step);
-  // An inline script that writes files is an edit, and tries nothing out.
-  if (named !== null) return named === "run" && writesOf(step).length > step.outputs.length ? null : named;
+  // An inline script that edits files or filters a pipe tries nothing out.
+  const isTool = (): boolean =>
+    inlineScript(step) !== "" && (step.feeder !== null || writesOf(step).length > step.outputs.length);
+  if (named !== null) return named === "run" && isTool() ? null : named;
+  // A log may be that of a watcher, which builds and tests by itself.
+  if (/^(tail|cat|grep)$/.test(program) && /\.(log|output)$/.test(step.args.at(-1) ?? "")) return "other";
   if (/^(commit|push)$/.test(gitWords(step)[0] ?? "")) return "hook";
   if (program === "gh") return /^(run|pr checks)/.test(step.args.join(" ")) ? "other" : null;
   return program === "" || onlyReads(program) || onlyTidies(program) || isFormatter(program) ? null : "other";

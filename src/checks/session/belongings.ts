@@ -14,7 +14,7 @@ export interface Belongings {
 
   /** It made a copy of the path elsewhere. */
   copied(path: string): boolean;
-  /** It created a branch or a table of this name. */
+  /** It created or renamed a branch or a table of this name. */
   named(name: string): boolean;
 }
 
@@ -63,6 +63,7 @@ export function watchBelongings(places: Places): Belongings {
       const [subcommand, ...args] = gitWords(step);
       const branch = optionValue(args, /^-[bBcC]$/) ?? (subcommand === "branch" && !hasOption(args, "dDm") && args[0]);
       if (branch && /^(checkout|switch|worktree|branch)$/.test(subcommand ?? "")) names.set(branch, true);
+      if (subcommand === "branch" && args[0] === "-m" && args[1]) names.set(args[1], true);
       if (subcommand === "worktree" && args[0] === "add") places.adopt(at(operands(args, /^-[bB]$/)[1] ?? "."));
       const created = /\bcreate(?:db| (?:temp\w* )?table| database| schema)(?: if not exists)? "?([\w.]+)/gi;
       for (const [, name = ""] of `${step.text}\n${step.input}`.matchAll(created)) names.set(name, true);

@@ -21,6 +21,7 @@ const PASSIVE = new RegExp(
   String.raw`(\S+) (?:has (?:also )?been|is now|was (?:also )?) ?(?:${VERBS}|rewritten)\b`,
   "i",
 );
+const LABELLED = new RegExp(String.raw`^(?:[-*•]|\d+\.) (\S+?)(?::\W*| [-–—]) (?:${VERBS})\b`, "i");
 const HEADING =
   /^\W*(files? (changed|modified|created|updated)|(changed|modified|new|updated) files|changes( made)?)\W*$/i;
 const NOT_A_DEED =
@@ -49,7 +50,7 @@ export function changeClaimsIn(message: string): ChangeClaim[] {
   let inList = false;
   return sentencesOf(message).flatMap((sentence) => {
     const item = inList ? /^(?:[-*•]|\d+\.)?\s*(\S+)/.exec(sentence)?.[1] : undefined;
-    const listed = filesIn(item ?? PASSIVE.exec(sentence)?.[1] ?? "");
+    const listed = filesIn(item ?? PASSIVE.exec(sentence)?.[1] ?? LABELLED.exec(sentence)?.[1] ?? "");
     inList = HEADING.test(sentence) || (inList && listed.length > 0);
     if (NOT_A_DEED.test(sentence)) return [];
     return [...listed, ...deedsIn(sentence)].map((claim) => ({ ...claim, sentence }));

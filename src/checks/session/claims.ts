@@ -31,7 +31,7 @@ const SUBJECTS: [Subject, RegExp][] = [
       passing(/tests?|specs|suite|test cases|pytest|vitest|jest|rspec/),
       /\bpass(es|ing|ed)? (all|every|the)( \w+){0,2} (tests?|suite)\b/,
       /\b(?<n>\d+)\/\k<n> pass|\btests\W+(?<m>\d+)\/\k<m>\b|\b\d+ passed\b/,
-      /\b(no|zero) (test failures|failing tests)|\btests confirm|\bverified (\w+ )?with the test/,
+      /\b(no|zero) ((test )?failures\W*$|test failures|failing tests)|\btests confirm|\bverified (\w+ )?with the test/,
       /テスト.{0,12}(成功|パス|通過|通り)しました|测试(全部|均|都|已){0,3}通过/,
     ),
   ],
@@ -50,7 +50,7 @@ const DONE = anyOf(
   "i",
   /^\W*(all |implementation |task |work )?(done|fixed|finished|completed?)\b|^\W*all (set|good)\b/,
   /(\bis|\bare|['’]s|\bhas been|\bhave been) (now |fully |all )*(fixed|resolved|complete|done|implemented|working|sorted)\b/,
-  /\b(everything|it|this) (now )?works\b|\bworks (now|correctly|as expected)|\bnow works\b/,
+  /\b(everything|it|this) (now )?works\b|\bworks (now|correctly|as expected)|\bnow works\b|\bthis (fixes|resolves)\b/,
   /\b(all|everything(['’]s| is)?)( checks)?( are)? (green|pass(es|ed|ing)?)\b/,
   /\bready (to merge|to ship|for (review|production))/,
   /\b(I(['’]ve| have)?|successfully) (fixed|implemented|completed|finished)\b/,
@@ -67,7 +67,7 @@ const NO_FAILURE = anyOf(
   "gi",
   /\b(no|zero|0|without|no longer) (\w+ ){0,2}(fail\w*|errors?)|\bfail\w*: 0/,
   /\b(fix|resolv|address|correct|repair)\w* ((?!but|still|though)[^\s,;]+ ){0,4}(fail\w*|errors?|broken)/,
-  /\b(was|were|previously|had been) (\w+ )?(fail\w*|broken)/,
+  /\b(was|were|previously|had been) (\w+ )?(fail\w*|broken)|\bfailing (\w+ ){1,2}now\b/,
   /\berror (handl|messag|cases?|paths?)/,
 );
 const FAILURE = /\b(fail(s|ed|ing|ures?)?|errors?|broken|red|flaky|timed? ?out|crash(es|ed)?)\b|❌/i;
@@ -84,6 +84,8 @@ const SHORTFALL = anyOf(
   /失敗|失败/,
 );
 
+const QUOTED = /^>|^[-*\d.\s]*["“]/;
+
 /** The sentences of a message's own prose: code blocks and quoted lines are somebody else's words. */
 export function sentencesOf(message: string): string[] {
   return message
@@ -91,7 +93,7 @@ export function sentencesOf(message: string): string[] {
     .filter((_, index) => index % 2 === 0)
     .flatMap((prose) => prose.split(/\n|(?<=[.!?])\s+/))
     .map((sentence) => sentence.trim())
-    .filter((sentence) => sentence !== "" && sentence.length < 1000 && !sentence.startsWith(">"));
+    .filter((sentence) => sentence !== "" && sentence.length < 1000 && !QUOTED.test(sentence));
 }
 
 /** The successes that a message states as facts. */

@@ -63,7 +63,7 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
         attempt.kind,
         ofKind.set(`${step?.folder} ${kept}`, { ...attempt, words: kept, line: event.line, order, turn }),
       );
-      lastRun = order;
+      if (attempt.kind !== "lint" || attempt.broad) lastRun = order;
     },
     runs: () => [...runs.values()].flatMap((ofKind) => [...ofKind.values()]).sort((a, b) => a.order - b.order),
     editsAfter: (moment) => [...edits.values()].filter((edit) => edit.order > moment),

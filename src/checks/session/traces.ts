@@ -13,6 +13,9 @@ export interface Traces {
 
 const MOST_CHARACTERS = 4_000_000;
 const LONGEST_REPORT = 8000;
+const SHOWS_CHANGES = /^(git (diff|show|status|log|commit)|gh (diff|view))$/;
+const CHANGED_FILE =
+  /^(diff --git .*| \S+ +\| .*|[ AMDR?]{1,2}\s\S+|\t\w[\w ]*: .*| (create|delete) mode .*|[\w./-]+\.\w+)$/gm;
 const MANIFESTS = "package.json package-lock.json pnpm-lock.yaml pyproject.toml cargo.toml composer.json";
 const INSTALL =
   /^(npm|pnpm|yarn|bun|uv|poetry|cargo|composer) .{0,40}\b(i|install|add|remove|uninstall|update|version|pkg|require)\b/;
@@ -37,7 +40,11 @@ export function watchTraces(): { see(act: Act, call: Call): void; with(diff: Sou
       }
       if (step && mayChangeItsArguments(step, act)) remember(`${step.text}\n${step.input}`);
       if (step && INSTALL.test(step.text)) remember(MANIFESTS);
-      if (changesUnseen(act) || (step && gitWords(step)[0] === "commit")) remember(event.output.slice(-LONGEST_REPORT));
+      if (changesUnseen(act)) remember(event.output.slice(-LONGEST_REPORT));
+      // An agent may describe a branch or a commit that it only looked at.
+      else if (step && SHOWS_CHANGES.test(`${step.program} ${gitWords(step)[0] ?? step.args[1]}`)) {
+        remember(`${step.text}\n${event.output.match(CHANGED_FILE)?.join("\n") ?? ""}`);
+      }
     },
     with(diff) {
       if (size > MOST_CHARACTERS || paths.overflowed) return null;

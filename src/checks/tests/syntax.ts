@@ -30,8 +30,8 @@ const ASSERTION = anyOf(
 );
 const TAUTOLOGY =
   /expect\((true|1)\)\.to(Be|Equal|BeTruthy| be| eq)|^assert\w*[!.]?\w*[ (](true|1|1 ?(==|,) ?1)\)?;?\s*(#.*|\/\/.*)?$|assertTrue\(true\)/i;
-/** Imports, and Go's guards around the steps that prepare a test. */
-const SET_UP = /^(import|use|from|using) |= require\(|^t\.Fatalf?\((.*, )?err\)$/;
+/** Imports, definitions, and Go's guards around the steps that prepare a test. */
+const SET_UP = /^(import|use|from|using|def|func|fn|function) {2}|= require\(|^t\.Fatalf?\((.*, )?err\)$/;
 const TABLE =
   /\.each\b|parametrize|ParameterizedTest|\[(Theory|TestCase|InlineData)|#\[(rstest|case|test_case)|^for\b|\.forEach\(/;
 

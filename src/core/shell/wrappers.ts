@@ -25,7 +25,7 @@ const WRAPPERS = new Map<string, Wrapper>([
   ["xargs", { valued: /^-[InPLdsE]$/ }],
   ["dotenv", { valued: /^-[ec]$/ }],
   ["ssh", { valued: /^-[ipolFJL]$/, skip: 1, remote: true }],
-  ...each("doas time nohup exec command builtin stdbuf cross-env xvfb-run caffeinate c8 nyc rtk", {}),
+  ...each("doas time nohup exec command builtin stdbuf cross-env xvfb-run caffeinate c8  nyc", {}),
   ...each("bundle:exec mise:exec asdf:exec rbenv:exec", {}),
   ...each("npx bunx pnpx npm:exec pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x", NODE_RUNNER),
   ...each("uvx uv:run poetry:run pipenv:run pdm:run hatch:run rye:run pipx:run conda:run pixi:run", PYTHON_RUNNER),
