@@ -1,20 +1,10 @@
+import { type Link, linkAt } from "./links.js";
 import { GLANCE, type Literal, marginOf, readLiteral, readWhole } from "./literal.js";
 import { kindOf, NAME_PART, type NameKind, ruleOf } from "./names.js";
 import { isUuid, looksRandom, oddness } from "./randomness.js";
 import { MARKER_START, matchAt, type Span } from "./span.js";
+import type { Syntax } from "./syntax.js";
 import { type Footing, isExpression, isSecretValue } from "./values.js";
-
-/** In `code` a bare word is a variable, in `settings` it is a value, and a `secret` file is nothing but its value. */
-export type Syntax = "code" | "settings" | "secret" | "unknown";
-
-export function syntaxOf(path: string): Syntax {
-  if (/(?:^|[/._-])(?:key|token|secret|pass(?:word|wd|phrase)?)(?:\.txt)?$/i.test(path)) return "secret";
-  if (/(?:^|[/.])env(?:\.[\w.]+)?$|\.(?:ya?ml|ini|cfg|cnf|conf|properties)$|rc$|credentials$/i.test(path))
-    return "settings";
-  return /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|cs|php|swift|scala|[ch](?:pp|c)?|dart|exs?|lua|tf)$/i.test(path)
-    ? "code"
-    : "unknown";
-}
 
 interface Name {
   text: string;
@@ -23,26 +13,25 @@ interface Name {
   end: number;
 }
 
+interface Place {
+  index: number;
+  /** What ends a bare value, besides white space and quotes. */
+  stop: RegExp | undefined;
+  /** The value is the argument of a call, which may just as well look a secret up. */
+  wrapped: boolean;
+}
+
 const ANCHOR = new RegExp(NAME_PART, "gi");
 const NAME_END = /[\w-]*(?:\.\d+|\.(?:value|data)\b)?/y;
 /** Something other than plain words follows, so the costlier patterns are worth their time. */
 const MAY_HAVE_VALUE = /(?![.;]\w|, ?\w)(?=.{5}).{0,80}?(?:[\d"'`=:>!#%^&*@]|[a-z][A-Z]|[\w+/]{12})/y;
 const NAME_CHARACTER = /[\w.-]/;
 
-/** `=`, `:` and their kin, after the quote, bracket, emphasis or type that may follow a name. */
-const ASSIGNS =
-  /["'`]?\]?(?:\*\*| \{ get;[\w; ]{0,20}\}| \d(?=:)|\.{2,40}| FOR \S{1,80})?(?:\??: ?&?(?:'static )?[A-Za-z][\w.<>[\]?| ]{0,40}? ?=(?= )|(?:\[\d*\]| (?:As )?[sS]tring)?[ \t]{0,40}(?:=>|[:?+]=|\|\|=|<-|=(?![=~])|:(?![:-]|\/\/))(?:\*\*(?= ))?)[ \t]{0,40}/y;
-/** The name is itself a value, and its own value follows: XML attributes, property lists, name and value pairs. */
-const PAIRED =
-  /["']?,? {0,9}(?:\w+="[^"]{0,40}" ){0,3}["']?\w{0,9}[vV]alue["']? ?[=:] ?|<\/(?:key|name)> {0,9}<(?:string|value)>|["']?(?: [\w:]+="[^"]{0,80}"){0,4}>(?:<value>)?(?:<!\[CDATA\[)?(?=[^<]{1,2000}(?:<\/|\]\]>))/y;
-/** A default, a comparison, an argument, a table's next cell, or the words of a sentence. */
-const LEADS =
-  /:-|["']?[\])]? ?(?:\|\||\?\?|\?:|or|[!=]==?) ?(?=["'])|["']\)?\.(?:unwrap_or|getOrElse|orElse|equals)\(|["']?, ?(?:default ?= ?)?(?=[b@]?["'])|\((?=[\w[\].( ]{0,30}["'])|[`*]{0,2} {0,40}\| {1,40}|(?: is \w{1,20})? (?:for|of) [\w@.' -]{1,40}: |[`*"']{0,2}(?: (?:for|of|on|to|in) [\w@. -]{1,40}?)?(?: (?:is|was|to|now|still|set|reset|changed|be|will|been|has)){1,4}:? | [-–] |["']?[ \t]{1,40}(?:[057] |-string )?/y;
 /** Code around a literal, as in `[]byte("…")`, `Buffer.from("…")` and `["…"]`. */
 const WRAPPER =
   /(?:new )?[\w.:[\]&<>!]{1,40}\( ?(?=[b@]?["'])|[[{] ?(?=["'][^"']{8,200}["'] ?[,\]])|(?:!!?\w+|&\w+) (?=\S)/y;
 const SCHEME =
-  /(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key|SSWS|OAuth|Splunk|NTLM|Negotiate|[A-Z][\w-]{1,20}(?= [\w+/=.:-]{20})) (?!Credential=)/iy;
+  /["'`]?(?:Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key|SSWS|OAuth|Splunk|NTLM|Negotiate|[A-Z][\w-]{1,20}(?= [\w+/=.:-]{20})) (?!Credential=)/iy;
 const BRACED = /\{(?![a-z_.]+\})/y;
 const CONCATENATION = / ?[+.&]? ?(?=["'])/y;
 
@@ -84,45 +73,48 @@ function isHarmless(line: string, start: number, name: string): boolean {
 }
 
 function valueSpans(line: string, name: Name, syntax: Syntax): Span[] {
-  const paired = matchAt(PAIRED, line, name.end);
-  const assigns = paired ? null : matchAt(ASSIGNS, line, name.end);
-  const link = (paired ?? assigns ?? matchAt(LEADS, line, name.end))?.[0];
-  if (link === undefined) return [];
-  const wrapper = matchAt(WRAPPER, line, name.end + link.length)?.[0] ?? "";
-  let index = name.end + link.length + wrapper.length;
-  // ODBC puts a password with symbols in braces.
-  const braced = link === "=" && line.charAt(name.start - 1) === ";" && matchAt(BRACED, line, index) !== null;
-  if (braced) index++;
-  const stop = braced ? /}/ : stopOf(line, name, link);
-  let literal = readLiteral(line, index, GLANCE, stop);
-  let footing: Footing = "loose";
-  if (paired) footing = literal.quoted || link.endsWith(">") ? "string" : "loose";
-  else if (assigns && !wrapper) footing = footingOf(line, name, link, literal, syntax);
-  else if (literal.quoted && /^(?:PASSWORD|set\w+)$/.test(name.text)) footing = "string";
-
-  const scheme = /auth/i.test(name.text) ? (matchAt(SCHEME, line, literal.start)?.[0] ?? "") : "";
-  if (scheme) {
-    index = literal.start + scheme.length;
-    literal = readLiteral(line, index, GLANCE, stop);
-  }
-  const phrase = assigns && !literal.quoted ? phraseAt(line, name, index, footing) : null;
+  const link = linkAt(line, name.end);
+  if (!link) return [];
+  const place = placeOf(line, name, link);
+  const literal = readLiteral(line, place.index, GLANCE, place.stop);
+  const footing = place.wrapped ? "loose" : footingOf(line, name, link, literal, syntax);
+  const phrase = link.form === "assigns" && !literal.quoted && phraseAt(line, name, place.index, footing);
   if (phrase) return [phrase];
-  if (!isLiteral(line, name, literal, footing, syntax)) return [];
-  if (!isSecretValue(literal.value, name.kind, footing) || namesSecret(name, literal, footing)) return [];
-  if (name.kind === "hint" && isUuid(literal.value) && !/[a-z][_-]?key$/i.test(name.text) && !stop) return [];
-
-  const rule = ruleOf(name.text);
-  const spans: Span[] = [];
-  for (let piece: Literal | null = readWhole(line, index, stop); piece; ) {
-    spans.push({ start: piece.start, end: piece.end, rule, block: spans.length > 0 });
-    const joint: string | undefined = piece.quoted ? matchAt(CONCATENATION, line, piece.after)?.[0] : undefined;
-    piece = joint ? readWhole(line, piece.after + joint.length) : null;
-  }
-  return spans;
+  const secret =
+    isLiteral(line, name, literal, footing, syntax) &&
+    isSecretValue(literal.value, name.kind, footing) &&
+    !isIdentifier(name, literal, footing) &&
+    !((place.wrapped || link.text.startsWith(",")) && /^[a-z]+\d?$|:/.test(literal.value));
+  return secret ? piecesAt(line, place, ruleOf(name.text)) : [];
 }
 
-/** Deployment files and tools refer to a stored secret by its name: `secret: app-tls`, `--secret id=npmrc`. */
-function namesSecret(name: Name, { value, quoted }: Literal, footing: Footing): boolean {
+/** Where the value starts, past any call around it and any scheme such as `Bearer`, and what ends it. */
+function placeOf(line: string, name: Name, link: Link): Place {
+  const wrapper = matchAt(WRAPPER, line, name.end + link.text.length)?.[0] ?? "";
+  const index = name.end + link.text.length + wrapper.length;
+  // ODBC puts a password with symbols in braces.
+  if (line.charAt(name.start - 1) === ";" && matchAt(BRACED, line, index))
+    return { index: index + 1, stop: /}/, wrapped: false };
+  const scheme = /auth/i.test(name.text) ? matchAt(SCHEME, line, index)?.[0] : undefined;
+  return { index: index + (scheme?.length ?? 0), stop: stopOf(line, name, link.text), wrapped: wrapper !== "" };
+}
+
+/** The whole value, and the strings that are joined to it. */
+function piecesAt(line: string, { index, stop }: Place, rule: string): Span[] {
+  const spans: Span[] = [];
+  let piece = readWhole(line, index, stop);
+  for (;;) {
+    spans.push({ start: piece.start, end: piece.end, rule, block: spans.length > 0 });
+    const joint = piece.quoted && matchAt(CONCATENATION, line, piece.after)?.[0];
+    if (!joint) return spans;
+    piece = readWhole(line, piece.after + joint.length);
+  }
+}
+
+/** It points at a secret or a record: `secret: app-tls`, `--secret id=npmrc`, a UUID as a `key` or a `session`. */
+function isIdentifier(name: Name, { value, quoted }: Literal, footing: Footing): boolean {
+  if (name.kind === "hint" && isUuid(value)) return !/[a-z][_-]?key$/i.test(name.text);
+  if (name.text === "pass" && footing === "loose") return /^[a-z]+(?:_[a-z\d]+)+$/.test(value);
   if (quoted || footing === "setting" || !/^-*secrets?$/.test(name.text)) return false;
   return (
     /^id=|^[\da-f]{7,12}$/.test(value) || (/^[a-z]+(?:[-_][a-z]*\d{0,4}){1,2}$/.test(value) && oddness(value) < 0.4)
@@ -139,8 +131,10 @@ function stopOf(line: string, name: Name, link: string): RegExp | undefined {
   return before === ";" ? /;/ : /[;&,](?=[\w ]{2,30}=)/;
 }
 
-function footingOf(line: string, name: Name, link: string, literal: Literal, syntax: Syntax): Footing {
-  const variable = link === "=" && !/[a-z]/.test(name.text) && name.text !== "PWD";
+function footingOf(line: string, name: Name, link: Link, literal: Literal, syntax: Syntax): Footing {
+  if (link.form === "pairs") return literal.quoted || link.text.endsWith(">") ? "string" : "loose";
+  if (link.form === "leads") return literal.quoted && /^(?:PASSWORD|set\w+)$/.test(name.text) ? "string" : "loose";
+  const variable = link.text === "=" && !/[a-z]/.test(name.text) && name.text !== "PWD";
   if (literal.quoted) {
     // In `"password: " + value` the quote closes a string, and in `a ? "password" : "text"` the colon assigns nothing.
     const before = line.slice(Math.max(0, name.start - 3), name.start);

@@ -1,10 +1,10 @@
-import { GLANCE, readLiteral } from "./literal.js";
-import { matches, type Span } from "./span.js";
+import { GLANCE, readLiteral, readWhole } from "./literal.js";
+import { type Follower, matches, type Span } from "./span.js";
 import { type Footing, isSecretValue } from "./values.js";
 
-export interface Command {
-  /** The words that name it. */
-  program: RegExp;
+interface Command {
+  /** How its name starts. */
+  programs: string[];
   /** What stands directly before the secret among its arguments. */
   lead: RegExp;
   /** A plain word is a password here too, unless this says `loose`. */
@@ -13,46 +13,73 @@ export interface Command {
 
 /** Flags that do not say `password`, and so mean one only to these programs. */
 const COMMANDS: Command[] = [
-  { program: /\b(?:mysql[a-z]*|mariadb|7za?|rar|unrar)\b/, lead: / -p(?=\S)/g },
-  { program: /\bmc (?:alias|config)\b/, lead: / https?:\S{1,200} \S{1,100} /g },
+  { programs: ["mysql", "mariadb", "7z ", "7za ", "rar ", "unrar "], lead: / -p(?=\S)/g },
+  { programs: ["mc alias", "mc config"], lead: / https?:\S{1,200} \S{1,100} /g },
   {
-    program: /\b(?:(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf|acr) login|mongo[a-z]*|cqlsh|twine|nuget)\b/,
+    programs: [
+      "docker login",
+      "podman login",
+      "buildah login",
+      "skopeo login",
+      "oras login",
+      "registry login",
+      "az login",
+      "oc login",
+      "cf login",
+      "acr login",
+      "mongo",
+      "cqlsh",
+      "twine ",
+      "nuget ",
+    ],
     lead: / -p[ =]/g,
   },
-  { program: /\bsshpass\b/, lead: /sshpass -p ?/g },
-  { program: /\b(?:redis-cli|valkey-cli|keydb-cli)\b/, lead: / (?:-a|AUTH|auth) /g },
+  { programs: ["sshpass"], lead: /sshpass -p ?/g },
+  { programs: ["redis-cli", "valkey-cli", "keydb-cli"], lead: / (?:-a|AUTH|auth) /g },
   {
-    program: /\b(?:ldap(?:search|add|modify|delete|whoami|passwd)|security add-[a-z]+|rabbitmqadmin)\b/,
+    programs: ["ldap", "security add-", "rabbitmqadmin"],
     lead: / -w ?/g,
   },
-  { program: /\b(?:sqlcmd|bcp|mosquitto_[ps]ub|zip|unzip|ipmitool|security import)\b/, lead: / -P ?/g },
-  { program: /\bssh-keygen\b/, lead: / -[NP] /g },
-  { program: /\bopenssl\b/, lead: / (?:-k |-K |-hmac |pass:)/g },
+  { programs: ["sqlcmd", "bcp ", "mosquitto_", "zip ", "unzip ", "ipmitool", "security import"], lead: / -P ?/g },
+  { programs: ["ssh-keygen"], lead: / -[NP] /g },
+  { programs: ["openssl"], lead: / (?:-k |-K |-hmac |pass:)/g },
   {
-    program: /\b(?:curl|wget|https?(?= -)|xh|lftp)\b/,
+    programs: ["curl", "wget", "http -", "https -", "xh ", "lftp"],
     lead: / (?:-[uUa] ?|--(?:proxy-)?user[ =]|--auth[ =])["']?[^\s:,"']{0,100}[:,]/g,
   },
-  { program: /\bcurl\b/, lead: / (?:-u|--user) ["']?(?=[\w-]{16,100}:["']?(?: |$))/g, footing: "loose" },
-  { program: /\b(?:smbclient|rpcclient)\b/, lead: / -U ?["']?[^\s%]{1,100}%/g },
-  { program: /\b(?:gh (?:secret|variable) set)\b/, lead: / (?:-b|--body)[ =]/g, footing: "loose" },
-  { program: /\bcreate secret\b/, lead: / --from-literal[ =]["']?[\w.-]{1,100}=/g, footing: "loose" },
+  { programs: ["curl"], lead: / (?:-u|--user) ["']?(?=[\w-]{16,100}:["']?(?: |$))/g, footing: "loose" },
+  { programs: ["smbclient", "rpcclient"], lead: / -U ?["']?[^\s%]{1,100}%/g },
+  { programs: ["gh secret set"], lead: / (?:-b|--body)[ =]/g, footing: "loose" },
+  { programs: ["create secret"], lead: / --from-literal[ =]["']?[\w.-]{1,100}=/g, footing: "loose" },
   {
-    program: /\b(?:secretsmanager|ssm put-parameter|keyvault secret)\b/,
+    programs: ["secretsmanager", "ssm put-parameter", "keyvault secret"],
     lead: / --(?:secret-string|value)[ =]/g,
     footing: "loose",
   },
-  { program: /\bhtpasswd\b/, lead: / -[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:\S{1,200} ){1,2}(?=\S{1,200}(?:$| [|>&]))/g },
-  { program: /\brabbitmqctl\b/, lead: / (?:add_user|change_password) \S{1,100} /g },
-  { program: /\bnet use\b/, lead: / (?:\/user:|user )\S{1,100} /g, footing: "loose" },
+  { programs: ["htpasswd"], lead: / -[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:\S{1,200} ){1,2}(?=\S{1,200}(?:$| [|>&]))/g },
+  { programs: ["rabbitmqctl"], lead: / (?:add_user|change_password) \S{1,100} /g },
+  { programs: ["net use"], lead: / (?:\/user:|user )\S{1,100} /g, footing: "loose" },
   {
-    program: /\b(?:vault login|vault operator unseal|nuget push|snmp[a-z]+|snmp-server)\b/,
+    programs: ["vault login", "vault operator", "nuget push", "snmp"],
     lead: / (?:login|unseal|-k|-c|-A|-X|community) /g,
     footing: "loose",
   },
-  { program: /\bchpasswd\b/, lead: /\b(?:echo|printf) ["']?[\w.-]{1,40}:/g },
+  { programs: ["chpasswd"], lead: /\b(?:echo|printf) ["']?[\w.-]{1,40}:/g },
   {
-    program:
-      /\b(?:password-stdin|with-token|passphrase-fd|sudo -S|passwd|kinit|secrets? (?:set|put|create)|secrets versions)\b/,
+    programs: [
+      "password-stdin",
+      "with-token",
+      "passphrase-fd",
+      "sudo -S",
+      "passwd",
+      "kinit",
+      "secret set",
+      "secrets set",
+      "secret put",
+      "secret create",
+      "secrets create",
+      "secrets versions",
+    ],
     lead: /\b(?:echo|printf)(?: -[ne]| ["']%s["'])? (?=\S{1,200} ?\|)|<<< ?/g,
     footing: "loose",
   },
@@ -62,19 +89,43 @@ const COMMANDS: Command[] = [
 export const COMMAND_CUE = / -[a-z-]|echo |printf |<<<|rabbitmqctl|net use|mc alias|vault |snmp/;
 
 /** The known commands that a line names. */
-export function commandsIn(line: string): Command[] {
-  return COMMANDS.filter(({ program }) => program.test(line));
+function commandsIn(line: string): Command[] {
+  return COMMANDS.filter(({ programs }) => programs.some((name) => startsWord(line, name)));
 }
 
-/** Passwords among the arguments of commands. `continued` are those of an earlier line that ended in a backslash. */
-export function findArguments(line: string, continued: Command[]): Span[] {
-  if (continued.length === 0 && !COMMAND_CUE.test(line.toLowerCase())) return [];
-  return [...continued, ...commandsIn(line)].flatMap(({ lead, footing = "string" }) =>
-    matches(lead, line).flatMap((match) => {
-      const { start, end, value } = readLiteral(line, match.index + match[0].length, GLANCE, /:$/);
-      // `-p 8080:80` and `-u 1000:1000` belong to another command on the line.
-      const other = /^-|^[\d:.]+$/.test(value) && !/^\d{6,}$|^-.{12}/.test(value);
-      return !other && isSecretValue(value, "password", footing) ? [{ start, end, rule: "password" }] : [];
-    }),
-  );
+function startsWord(line: string, name: string): boolean {
+  let index = line.indexOf(name);
+  while (index > 0 && /[a-z]/i.test(line.charAt(index - 1))) index = line.indexOf(name, index + 1);
+  return index >= 0;
+}
+
+/** Finds passwords among the arguments of commands, which may go on over lines that end in a backslash. */
+export class Commands implements Follower {
+  private continued: Command[] = [];
+
+  get idle(): boolean {
+    return this.continued.length === 0;
+  }
+
+  find(line: string): Span[] {
+    if (this.idle && !COMMAND_CUE.test(line.toLowerCase())) return [];
+    return [...this.continued, ...commandsIn(line)].flatMap(({ lead, footing = "string" }) =>
+      matches(lead, line).flatMap((match) => {
+        const index = match.index + match[0].length;
+        const { value } = readLiteral(line, index, GLANCE, /:$/);
+        if (isOtherArgument(value) || !isSecretValue(value, "password", footing)) return [];
+        const { start, end } = readWhole(line, index, /:$/);
+        return [{ start, end, rule: "password" }];
+      }),
+    );
+  }
+
+  advance(line: string): void {
+    this.continued = line.endsWith("\\") ? [...new Set([...this.continued, ...commandsIn(line)])] : [];
+  }
+}
+
+/** The next flag, or the `-p 8080:80` of another command on the line. */
+function isOtherArgument(value: string): boolean {
+  return /^-.{0,11}$|^--[a-z-]+(?:=|$)|^\d{0,5}(?:[:.]\d+)*$/.test(value);
 }

@@ -1,6 +1,6 @@
 import { marginOf } from "./literal.js";
 import { isDummy, isNoise, looksRandom } from "./randomness.js";
-import { MARKER_START, matches, type Span } from "./span.js";
+import { captured, type Follower, MARKER_START, matches, type Span } from "./span.js";
 
 export const KEY_CUE = /begin |-lines|private key|base64|!!binary|certificate>|value>/;
 const BEGIN = /-{4,5} ?BEGIN ([A-Za-z\d ]{1,40})-{4,5}|\b(Private|Public)-Lines: \d/g;
@@ -14,7 +14,7 @@ const TRAILER = /(?:\\r)?(?:\\n)?["'`]?[ +.,;)\\]{0,4}$/;
 const HEADER = /^["']?(?:$|(?:Proc-Type|DEK-Info|Version|Comment|Hash|Charset):|\\n)/;
 /** Announces base 64 that is an image, a document or a signature. */
 const DATA_FOLLOWS =
-  /base64[,"']?$|!!binary|X509Certificate>$|SignatureValue>$|^\W{0,20}(?:iVBORw0K|\/9j\/|R0lGOD|JVBER|UEsDB|H4sI|MIGfMA0|MIIBIjAN|MII...CC)/i;
+  /;base64,["']?$|Encoding: base64$|!!binary|X509Certificate>$|SignatureValue>$|^\W{0,20}(?:iVBORw0K|\/9j\/|R0lGOD|JVBER|UEsDB|H4sI|MIGfMA0|MIIBIjAN|MII...CC)/i;
 
 /** The base 64 that ends a line, and whether the line holds nothing else. */
 function bodyOf(line: string): { start: number; end: number; value: string; alone: boolean } | null {
@@ -28,7 +28,7 @@ function bodyOf(line: string): { start: number; end: number; value: string; alon
 }
 
 /** Follows armoured keys through a text. A hunk can start inside one, so a body with no first line counts too. */
-export class KeyBlocks {
+export class KeyBlocks implements Follower {
   private inside: "private" | "unknown" | "public" | null = null;
   private started = false;
 
@@ -48,10 +48,14 @@ export class KeyBlocks {
 
   find(line: string, next: string): Span[] {
     if (line.includes("PRIVATE KEY")) {
-      return matches(INLINE, line).flatMap(({ 1: value = "", indices }) => {
-        const [start = 0, end = 0] = indices?.[1] ?? [];
-        return [{ start, end, rule: "private-key", sure: isReal(value.replace(/\\+[rn]/g, "").slice(-64)) }];
-      });
+      return matches(INLINE, line)
+        .map(captured)
+        .map(({ start, end, value }) => ({
+          start,
+          end,
+          rule: "private-key",
+          sure: isReal(value.replace(/\\+[rn]/g, "").slice(-64)),
+        }));
     }
     const last = next.includes("END ") && END.test(next) && PRIVATE.test(next);
     if (this.inside === "public" || !(this.inside || last || (line.length >= 64 && /[A-Za-z\d+/]{60}/.test(line))))
@@ -74,7 +78,6 @@ export class KeyBlocks {
     return alone && (orphan || tail) ? [{ start, end, rule: "key-body", block: true }] : [];
   }
 
-  /** Moves past a line, as it is after redaction. */
   advance(line: string): void {
     const begin = line.includes("BEGIN ") || line.includes("-Lines") ? matches(BEGIN, line).at(-1) : undefined;
     this.started = line.includes(`${MARKER_START}private-key]`) || line.includes(`${MARKER_START}key-body]`);

@@ -1,4 +1,5 @@
 import { matchAt, type Range } from "./span.js";
+import { isExpression } from "./values.js";
 
 export interface Literal extends Range {
   value: string;
@@ -41,6 +42,15 @@ export function readWhole(line: string, index: number, stop?: RegExp): Literal {
     const literal = readLiteral(line, index, limit, stop);
     if (literal.after < index + limit - 8) return literal;
   }
+}
+
+/** The literal at `index`, if it is no code and nothing but punctuation, a closing tag or a comment follows it. */
+export function valueAt(line: string, index: number): Literal | null {
+  const literal = readWhole(line, index, /<\//);
+  const alone = /^(?:[\s,;+.)\]}\\]{0,9}$|<\/| +#| ?\/?>)/.test(line.slice(literal.after, literal.after + 12));
+  return alone && (literal.quoted || !(isExpression(literal.value) || /^[a-z_]+=[^=]/.test(literal.value)))
+    ? literal
+    : null;
 }
 
 /** Drops what belongs to the sentence or the code around a word. */

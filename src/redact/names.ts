@@ -43,6 +43,8 @@ const TOKEN_ENDINGS = list(
   "token secretkeybase credential credentials creds authorization bearer snmpcommunity rocommunity rwcommunity",
 );
 const TOKEN_WORDS = list("auth jwt pin");
+/** Before `pat`, these make it a personal access token and not a pattern. */
+const FORGES = list("github gh gitlab git azure devops ado azdo ext docker dockerhub airtable jira my");
 /** Before `key`, these make it a credential. */
 const KEY_PURPOSES = list(
   "api access private priv signing encryption master license licence account client app application auth admin " +
@@ -76,7 +78,8 @@ export function kindOf(name: string): NameKind | null {
   if (joined.includes("key") && words.some((word) => word.startsWith("pub") && word !== "publish")) return null;
   if (endsIn(PASSWORD_ENDINGS) || (/(?:pass|pwd?)$/.test(last) && OWNERS.includes(last.replace(/(?:pass|pwd?)$/, ""))))
     return "password";
-  if (endsIn(TOKEN_ENDINGS) || TOKEN_WORDS.includes(last) || (last === "pat" && previous)) return "token";
+  if (endsIn(TOKEN_ENDINGS) || TOKEN_WORDS.includes(last) || (last === "pat" && FORGES.includes(previous)))
+    return "token";
   if (joined.endsWith("key") && endsIn(KEY_PURPOSES, joined.slice(0, -3))) return "token";
   const singular = words.map((word) => (word.endsWith("s") && word !== "pass" ? word.slice(0, -1) : word));
   return singular.some((word) => HINT_WORDS.includes(word) || endsIn(HINT_ENDINGS, word)) ? "hint" : null;

@@ -2,11 +2,11 @@ import type { Clean, Sanitized } from "../core/clean.js";
 import { hashOf } from "../core/hash.js";
 import type { Env } from "../core/host.js";
 import type { Hit, Redactor } from "../core/redactor.js";
-import { syntaxOf } from "./assignments.js";
 import { stripControls } from "./controls.js";
 import { environmentFinder } from "./environment.js";
 import { Scanner } from "./scanner.js";
 import type { Finder, Span } from "./span.js";
+import { syntaxOf } from "./syntax.js";
 
 /** One short word, such as a state, a role or a model's name, has no room for a token or for a name and its value. */
 const PLAIN_WORD = /^[\w./-]{0,15}$/;

@@ -1,16 +1,19 @@
-import { findAssignments, type Syntax } from "./assignments.js";
-import { COMMAND_CUE, type Command, commandsIn, findArguments } from "./commands.js";
+import { findAssignments } from "./assignments.js";
+import { COMMAND_CUE, Commands } from "./commands.js";
 import { ESCAPED, findEscaped, secretInside } from "./encodings.js";
 import { KEY_CUE, KeyBlocks } from "./key-blocks.js";
+import { MANIFEST_CUE, Manifests } from "./manifests.js";
 import { NAME_PART } from "./names.js";
-import { NESTING_CUE, Nesting } from "./nesting.js";
+import { Nesting } from "./nesting.js";
+import { Pairs } from "./pairs.js";
 import { findPatterns, PATTERN_CUES } from "./patterns.js";
-import { anyOf, type Finder, mask, type Span, settle } from "./span.js";
+import { anyOf, type Finder, type Follower, mask, type Span, settle } from "./span.js";
+import type { Syntax } from "./syntax.js";
 import { Tables } from "./tables.js";
 import { findTokens, oddRuns } from "./tokens.js";
 
 /** Most lines match none of the rules' cues, and cost this one test. */
-const CUE = anyOf([NAME_PART, KEY_CUE, NESTING_CUE, COMMAND_CUE, ESCAPED, ...PATTERN_CUES]);
+const CUE = anyOf([NAME_PART, KEY_CUE, MANIFEST_CUE, COMMAND_CUE, ESCAPED, ...PATTERN_CUES]);
 /** How many layers of escaping or encoding are looked through. */
 const DEEPEST = 3;
 /** A marker can change how the rest of its line reads, so a line is read again until nothing more is found. */
@@ -22,9 +25,8 @@ const MOST_READINGS = 4;
  */
 export class Scanner {
   private readonly keys = new KeyBlocks();
-  private readonly nesting = new Nesting();
-  private readonly tables = new Tables();
-  private continued: Command[] = [];
+  private readonly structures: Follower[] = [new Commands(), new Pairs(), new Nesting(), new Manifests(), new Tables()];
+  private idle = true;
 
   constructor(
     private readonly findOwn: Finder,
@@ -34,12 +36,12 @@ export class Scanner {
 
   /** The result for this line depends on the next one. */
   static awaitsNext(line: string): boolean {
-    return KeyBlocks.awaitsNext(line) || Nesting.awaitsNext(line);
+    return KeyBlocks.awaitsNext(line) || Pairs.awaitsNext(line);
   }
 
   /** Redacts the next line. `report` gets each secret, with the text in which it was found. */
   redact(raw: string, next: string, report?: (span: Span, text: string) => void): string {
-    if (this.isIdle() && !this.concerns(raw, next)) return raw;
+    if (this.idle && !this.concerns(raw, next)) return raw;
     let line = raw;
     const following = Scanner.awaitsNext(raw) ? next : "";
     for (let reading = 0; reading < MOST_READINGS; reading++) {
@@ -49,35 +51,28 @@ export class Scanner {
       line = mask(line, spans);
     }
     this.keys.advance(line);
-    this.nesting.advance(line);
-    this.tables.advance(line);
-    if (line.endsWith("\\")) this.continued = [...new Set([...this.continued, ...commandsIn(line)])];
-    else if (this.continued.length > 0) this.continued = [];
+    for (const structure of this.structures) structure.advance(line);
+    this.idle = this.keys.idle && this.structures.every(({ idle }) => idle);
     return line;
-  }
-
-  private isIdle(): boolean {
-    return this.keys.idle && this.nesting.idle && this.tables.idle && this.continued.length === 0;
   }
 
   private concerns(line: string, next: string): boolean {
     if (CUE.test(line.toLowerCase()) || this.syntax === "secret" || this.findOwn(line).length > 0) return true;
-    return line.endsWith("\\") || next.includes("END ") || oddRuns(line).length > 0;
+    return line.endsWith("\\") || (next.includes("END ") && Scanner.awaitsNext(line)) || oddRuns(line).length > 0;
   }
 
   private find(line: string, next: string): Span[] {
     if (line.length < 4) return [];
     const own = this.findOwn(line);
-    if (this.keys.isPublicData(line)) return settle(line, own);
+    const tokens = findTokens(line, (run) => secretInside(run, this.findInside));
+    if (this.keys.isPublicData(line)) return settle(line, own.concat(tokens.filter(({ sure }) => sure)));
     // Where two rules find the same place, the earlier one names it.
     const spans = this.keys.find(line, next).concat(
-      findTokens(line, (run) => secretInside(run, this.findInside)),
+      tokens,
       own,
       findPatterns(line, line.toLowerCase()),
       findAssignments(line, this.syntax),
-      findArguments(line, this.continued),
-      this.nesting.find(line, next),
-      this.tables.find(line),
+      this.structures.flatMap((structure) => structure.find(line, next)),
       findEscaped(line, this.findInside),
     );
     return spans.length > 0 ? settle(line, spans) : spans;

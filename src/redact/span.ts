@@ -13,6 +13,15 @@ export type Range = Pick<Span, "start" | "end">;
 /** Finds the secrets in a line that needs no other line as context. */
 export type Finder = (line: string) => Span[];
 
+/** Finds secrets with the help of earlier lines. */
+export interface Follower {
+  /** It remembers nothing that bears on the next line, unless that has a cue. */
+  readonly idle: boolean;
+  find(line: string, next: string): Span[];
+  /** Moves past a line, as it is after redaction. */
+  advance(line: string): void;
+}
+
 export const MARKER_START = "[REDACTED:";
 const MARKER = /\[REDACTED:[a-z\d-]{1,40}\]/g;
 

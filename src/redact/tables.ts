@@ -1,103 +1,100 @@
 import { marginOf } from "./literal.js";
-import { kindOf, NAME_PART, type NameKind, ruleOf } from "./names.js";
-import { matches, type Range, type Span } from "./span.js";
+import { kindOf, NAME_PART, ruleOf } from "./names.js";
+import { type Follower, matches, type Range, type Span } from "./span.js";
 import { isExpression, isSecretValue } from "./values.js";
 
+type Cell = Range & { value: string };
+
 interface Header {
+  /** Matches one cell. */
   cell: RegExp;
-  columns: ({ kind: NameKind; rule: string } | null)[];
+  titles: string[];
+  /** The rows are the tuples of an SQL insert, not lines. */
+  insert: boolean;
 }
 
-/** A cell, for each way of setting columns apart: bars, tabs, commas, semicolons and alignment. */
-const CELLS: [string, RegExp][] = [
+const COMMA_CELL = /( ?"[^"]*"| ?'[^']*'|[^,]*),?/g;
+/** The ways of setting columns apart. */
+const CELLS = new Map([
   ["|", /([^|]*)\|?/g],
   ["\t", /([^\t]*)\t?/g],
-  [",", /( ?"[^"]*"| ?'[^']*'|[^,]*),?/g],
+  [",", COMMA_CELL],
   [";", /("[^"]*"|[^;]*);?/g],
   ["  ", /(\S+(?: \S+)*) */g],
-];
-const COMMA = CELLS[2]?.[1] as RegExp;
+]);
 const INSERT = /INSERT INTO \S{1,100} ?\(([^()]{1,400})\)/i;
+const TUPLE = /\((?:'[^']{0,200}'|[^()']|\(\)){1,400}\)/g;
+const RULER = /^[\s|+:=-]{5,}$/;
 const LONGEST_ROW = 2000;
 
-function cellsOf(line: string, from: number, cell: RegExp): (Range & { value: string })[] {
-  return [...line.slice(from).matchAll(cell)].flatMap(({ 0: whole, 1: text = "", index }) => {
-    if (!whole) return [];
-    const value = text.trim().replace(/^["'`]|["'`]$/g, "");
-    const start = from + index + text.indexOf(value);
-    return [{ start, end: start + value.length, value }];
-  });
-}
-
-function headerOf(text: string, cell: RegExp): Header | null {
-  const titles = cellsOf(text, 0, cell).map(({ value }) => value);
-  if (titles.length < 2 || !titles.every((title) => /^[\w ()#/.-]{0,30}$/.test(title) && title.split(" ").length < 5))
-    return null;
-  const columns = titles.map((title) => {
-    const kind = kindOf(title);
-    return kind && { kind, rule: ruleOf(title) };
-  });
-  return columns.some(Boolean) ? { cell, columns } : null;
-}
-
-function insertOf(line: string): Header | null {
-  const titles = INSERT.exec(line)?.[1];
-  return titles ? headerOf(titles, COMMA) : null;
-}
-
-/** Follows the columns of CSV, Markdown and printed tables, and of SQL inserts, that have a secret's name. */
-export class Tables {
+/** Follows the columns with a secret's name in CSV, Markdown and printed tables, and in SQL inserts. */
+export class Tables implements Follower {
   private header: Header | null = null;
-  private inserting = false;
 
   get idle(): boolean {
     return this.header === null;
   }
 
   find(line: string): Span[] {
-    const insert = line.includes("INTO ") || line.includes("into ") ? insertOf(line) : null;
-    const header = insert ?? this.header;
+    const header = insertOf(line) ?? this.header;
     if (!header) return [];
-    const rows =
-      insert || this.inserting
-        ? matches(/\((?:'[^']{0,200}'|[^()']|\(\)){1,400}\)/g, line).map(({ 0: row, index }) => ({
-            row: row.slice(1, -1),
-            shift: index + 1,
-            from: 0,
-          }))
-        : [{ row: line.slice(0, LONGEST_ROW), shift: 0, from: marginOf(line).start }];
-    return rows.flatMap(({ row, shift, from }) => {
-      const cells = rowOf(row, from, header);
-      return (cells ?? []).flatMap(({ start, end, value }, index) => {
-        const column = header.columns[index];
-        const secret = column && !isExpression(value) && isSecretValue(value, column.kind, "loose");
-        return secret ? [{ start: start + shift, end: end + shift, rule: column.rule }] : [];
-      });
-    });
+    return rowsOf(line, header).flatMap((cells) =>
+      cells.flatMap(({ start, end, value }, column) => {
+        const title = header.titles[column] ?? "";
+        const kind = kindOf(title);
+        const secret = kind && !isExpression(value) && isSecretValue(value, kind, "loose");
+        return secret ? [{ start, end, rule: ruleOf(title) }] : [];
+      }),
+    );
   }
 
-  /** Moves past a line, as it is after redaction. */
   advance(line: string): void {
-    if (this.header) {
-      const goesOn = this.inserting
-        ? /^\W*values|\(/i.test(line.slice(0, 40)) && !line.endsWith(";")
-        : /^[\s|+:=-]{5,}$/.test(line.slice(-40)) ||
-          rowOf(line.slice(0, LONGEST_ROW), marginOf(line).start, this.header);
-      if (goesOn && !(line.includes("INTO ") && this.inserting)) return;
-      this.header = null;
-    }
-    if (line.length > 400 || !NAME_PART.test(line)) return;
-    this.inserting = /into /i.test(line) && INSERT.test(line);
-    if (this.inserting) this.header = line.endsWith(";") ? null : insertOf(line);
-    else if (!/[=:{]|[,;(]$/.test(line.slice(marginOf(line).start))) {
-      const text = line.slice(marginOf(line).start);
-      const cell = CELLS.find(([separator]) => text.includes(separator))?.[1];
-      this.header = cell ? headerOf(text, cell) : null;
-    }
+    this.header = insertOf(line) ?? (this.header && goesOn(line, this.header) ? this.header : titleRowOf(line));
+    if (this.header?.insert && line.endsWith(";")) this.header = null;
   }
 }
 
-/** The cells of a row with as many as the header has. A number that starts it may be a margin or the first cell. */
-function rowOf(line: string, from: number, { cell, columns }: Header): ReturnType<typeof cellsOf> | undefined {
-  return [from, 0].map((start) => cellsOf(line, start, cell)).find(({ length }) => length === columns.length);
+function goesOn(line: string, header: Header): boolean {
+  return (
+    rowsOf(line, header).length > 0 ||
+    (header.insert ? /values\s*$/i.test(line.slice(-20)) : RULER.test(line.slice(-40)))
+  );
+}
+
+function insertOf(line: string): Header | null {
+  const titles = line.includes("INTO ") || line.includes("into ") ? INSERT.exec(line)?.[1] : undefined;
+  return titles ? headerOf(titles, COMMA_CELL, true) : null;
+}
+
+function titleRowOf(line: string): Header | null {
+  if (line.length > 400 || !NAME_PART.test(line)) return null;
+  const text = line.slice(marginOf(line).start);
+  if (/[=:{]|[,;(]$/.test(text)) return null;
+  for (const [separator, cell] of CELLS) if (text.includes(separator)) return headerOf(text, cell, false);
+  return null;
+}
+
+function headerOf(text: string, cell: RegExp, insert: boolean): Header | null {
+  const titles = cellsOf(text, { start: 0, end: text.length }, cell).map(({ value }) => value);
+  const plain = titles.every((title) => /^[\w ()#/.-]{0,30}$/.test(title) && title.split(" ").length < 5);
+  return plain && titles.length > 1 && titles.some(kindOf) ? { cell, titles, insert } : null;
+}
+
+/** The rows in a line that have as many cells as the header. A number that starts it may be a margin or a cell. */
+function rowsOf(line: string, { cell, titles, insert }: Header): Cell[][] {
+  const ranges = insert
+    ? matches(TUPLE, line).map(({ 0: tuple, index }) => ({ start: index + 1, end: index + tuple.length - 1 }))
+    : [marginOf(line).start, 0].map((start) => ({ start, end: LONGEST_ROW }));
+  return ranges
+    .map((range) => cellsOf(line, range, cell))
+    .filter(({ length }) => length === titles.length)
+    .slice(0, insert ? undefined : 1);
+}
+
+function cellsOf(line: string, row: Range, cell: RegExp): Cell[] {
+  return [...line.slice(row.start, row.end).matchAll(cell)].flatMap(({ 0: whole, 1: text = "", index }) => {
+    const value = text.trim().replace(/^["'`]|["'`]$/g, "");
+    const start = row.start + index + text.indexOf(value);
+    return whole ? [{ start, end: start + value.length, value }] : [];
+  });
 }

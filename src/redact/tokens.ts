@@ -1,3 +1,4 @@
+import { marginOf } from "./literal.js";
 import { isDummy, isHex, isNoise, isUuid, looksRandom, oddness } from "./randomness.js";
 import { matchAt, matches, type Span } from "./span.js";
 import { findVendorTokens, UNMISTAKABLE } from "./vendors.js";
@@ -39,7 +40,9 @@ export function findTokens(line: string, decodesToSecret: (run: string) => Pick<
       spans.push({ start: index - head.length, end: passed, rule: "token" });
     }
   }
-  return spans;
+  // The mark of a diff's line is a character of base 64 too.
+  const margin = spans.length > 0 ? marginOf(line).start : 0;
+  return spans.map((span) => (span.start === margin - 1 ? { ...span, start: margin } : span));
 }
 
 /** The parts of a line that could be tokens. Most lines have none, which spares them the other tests. */
@@ -60,7 +63,8 @@ function isReadable(run: string): boolean {
 
 /** A random string of no known vendor, which nothing around it explains as an id, a hash, a file or data. */
 function isUnknownToken(run: string, before: string, after: string): boolean {
-  if (ID_PREFIX.test(run) || /^\.[a-z\d]{2,5}\b/.test(after) || /x{8}|X{8}/.test(run)) return false;
+  if (ID_PREFIX.test(run) || /^[a-z]+_01/.test(run) || /^\.[a-z\d]{2,5}\b/.test(after) || /x{8}|X{8}/.test(run))
+    return false;
   const [, prefix = "", body = run] =
     /^((?:[A-Za-z][a-z\d]{0,14}[_-]|[A-Z\d]{2,10}[_-]){1,4})(.{20,})$/.exec(run) ?? [];
   const keyLike = KEY_PREFIX.test(prefix);

@@ -17,14 +17,19 @@ const PLACEHOLDER =
 const STOCK_PHRASE =
   /change[_ -]?(?:me|it|this)|replace[_ -]?(?:me|with|this)|placeholder|redacted|example|dummy|^generate|random[_ -]string/i;
 /** Keywords, types, and defaults so well known that a reviewer needs to see them. */
-const STOCK_WORD =
-  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|empty|unset|required|optional|enabled|disabled|default|auto|always|never|string|str|text|number|boolean|bool|object|any|unknown|bytes|hidden|masked|filtered|include|omit|same-origin|inherit|read|write|basic|bearer|digest|oauth2?|ok|missing|invalid|expired|incorrect|not[ _-]?(?:set|needed|required|used)|pass|passwd|password|secret|token|api[_-]?key|key|test|testing|admin|root|user|guest|postgres|mysql|ollama|lm-studio|foo|bar|foobar)$/i;
+const STOCK_WORDS = (
+  "true false yes no on off null nil none undefined empty unset required optional enabled disabled default auto " +
+  "always never string str text number boolean bool object any unknown bytes hidden masked filtered include omit " +
+  "sameorigin inherit read write basic bearer digest oauth oauth2 ok missing invalid expired incorrect notset " +
+  "notneeded notrequired notused pass passwd password secret token apikey key test testing admin root user guest " +
+  "postgres mysql ollama lmstudio foo bar foobar passwort contraseña senha wachtwoord"
+).split(" ");
 const LOCATION =
   /^(?:[a-z][\w+.-]*:\/\/|(?:urn|magnet|data|sha\d+):|[\w.-]+:\d{2,5}$|[@\w/.-]+@\d+\.\d|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}$|(?:~|\.{1,2})\/|[A-Za-z]:\\)|^[\w./@-]+\.(?:[a-z]{2,4}|p12|p8)(?::\d+)*$/;
 const VERSION = /^[~^<>=v ]{0,3}\d+\.[\dx*]+(?:\.[\dx*]+)?(?:$|[-+, ])|^\d{4}-\d\d-\d\d(?:$|[T ])/;
 /** A regular expression, a validation rule, an e-mail address, or one character over and over. */
 const NOTATION =
-  /\[\^.{1,20}\][+*]|\[.{0,20}(?:a-z|A-Z|0-9)|\\[dsw][+*{]|^\^.*\$$|^[a-z]+\|[a-z]+[|:]|^[a-z\d.+-]+@[a-z-]+\.[a-z.]+$|^(.)\1+$/;
+  /\[\^.{1,20}\][+*]|\[.{0,20}(?:a-z|A-Z|0-9)|\\[dsw][+*{]|^\^.*\$$|^[a-z]+\|[a-z]+[|:]|^[a-z\d.+-]+@[a-z-]+\.[a-z.]+$|^(.)\1+$|\(\?[:=!<]|(?:\|[^|]*){5}/;
 /** Terms with digits that are no passwords. */
 const TERM =
   /sha-?\d+|md5|base-?\d\d|utf-?\d+|argon2|pbkdf2|oauth-?2|aes-?\d+|[hre]s\d{3}|u?int\d+|[ex]d?25519|x509|pkcs#?\d+|i18n|(?:cwe|cve|rfc|iso)[-\d]+|ecdsa-?p\d+|rsa-?\d+|\d+-?(?:bit|byte|char|digit)|(?<![a-z])v\d+(?![a-z])|k8s/gi;
@@ -34,7 +39,7 @@ const SENTENCE =
 
 /** Stands in for a value: nothing to hide, and a reviewer needs to see it. */
 export function isStandIn(value: string): boolean {
-  if (STOCK_WORD.test(value) || STOCK_PHRASE.test(value)) return true;
+  if (STOCK_WORDS.includes(value.toLowerCase().replace(/[ _-]/, "")) || STOCK_PHRASE.test(value)) return true;
   // A generated password holds `$(` or `<a>` now and then, but a template also has a name that reads as words.
   return (REFERENCE.test(value) || PLACEHOLDER.test(value)) && !(value.length >= 16 && isScrambled(value));
 }
@@ -95,6 +100,7 @@ function isConstantName(value: string, footing: Footing): boolean {
 
 /** Unquoted text that reads as code: a call, an index, a member, an operation or a number with a unit. */
 export function isExpression(value: string): boolean {
+  if (/[a-z]{3}\(\)|^!\/|\.[a-z_]{4,}\(/i.test(value)) return true;
   if (isHex(value) || (/^[\w.]+$/.test(value) && /(?:\d[a-z].*){2}/i.test(value) && looksRandom(value))) return false;
   if (/^[([{<`/|\\]|^-?[\d._]+[a-z%]{0,3}$/i.test(value))
     return value.length < 16 || oddness(value) < 0.6 || /[(),]/.test(value);

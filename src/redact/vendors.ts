@@ -1,5 +1,6 @@
-import { isDummy, looksRandom } from "./randomness.js";
-import { matches, type Span } from "./span.js";
+import { GLANCE } from "./literal.js";
+import { isDummy, isNoise, looksRandom } from "./randomness.js";
+import { matchAt, matches, type Span } from "./span.js";
 import { isStandIn } from "./values.js";
 
 /** The prefixes that vendors give their credentials, by the rule that a marker names. */
@@ -92,6 +93,9 @@ const AMBIGUOUS = new Set("sk- sk_ key- sl. EAA A3- v1.0- oy2 secret_ 1//0 rnd_ 
 export const UNMISTAKABLE =
   /\b(?:sk-(?:ant|proj|or)-|gh[pousr]_|github_pat_|glpat-|xox.-|[sr]k_(?:live|test)_|AKIA|AIza)/;
 
+/** `OpenAI` in base 64, which its keys carry in their middle. */
+const OPENAI_MARK = "T3BlbkFJ";
+const BODY = /[\w+/.~-]*[\w+/-](?:={1,2}_[\w+/]+)?(?:={1,2}(?!\w))?/y;
 const SHORTEST_BODY = 16;
 
 let table: { rules: Map<string, string>; pattern: RegExp } | undefined;
@@ -102,34 +106,27 @@ function buildTable(): NonNullable<typeof table> {
     for (const prefix of prefixes.split(" ")) rules.set(prefix, rule);
   // In reverse order `sk-ant-` is tried before `sk-`.
   const choice = [...rules.keys()].sort().reverse().join("|").replaceAll(".", "\\.");
-  return { rules, pattern: new RegExp(`(?<![A-Za-z\\d+])(${choice})([\\w+/=.~-]{${SHORTEST_BODY - 1},}[\\w=-])`, "g") };
+  return { rules, pattern: new RegExp(`(?<![A-Za-z\\d+])(?:${choice})(?=[\\w+/.~-]{${SHORTEST_BODY}})`, "g") };
 }
 
 /** Tokens that start with a vendor's prefix. */
 export function findVendorTokens(line: string): Span[] {
   table ??= buildTable();
-  const { rules, pattern } = table;
-  return matches(pattern, line).flatMap(({ 0: token, 1: prefix = "", 2: body = "", index }) => {
+  const spans: Span[] = [];
+  for (const { 0: prefix, index } of matches(table.pattern, line)) {
+    if (index < (spans.at(-1)?.end ?? 0)) continue;
+    const from = index + prefix.length;
+    const body = matchAt(BODY, line.slice(from, from + GLANCE), 0)?.[0] ?? "";
     const random = looksRandom(body.split(/[./](?=[a-z]+\b)/, 1)[0] ?? "") || looksRandom(body.slice(-24));
-    if (!(random || UNMISTAKABLE.test(token)) || !fits(prefix, body)) return [];
-    if (/x{8}|X{8}|\.\.\./.test(body) || (!random && isStandIn(body) && !body.includes("EXAMPLE"))) return [];
-    // Within base 64, a slash and a few letters are no prefix.
-    if (
-      /^[A-Za-z\d/]+$/.test(prefix) &&
-      /[\w+/]{12}[/_-]$/.test(line.slice(Math.max(0, index - 13), index)) &&
-      !UNMISTAKABLE.test(token)
-    )
-      return [];
-    const sure = random && !AMBIGUOUS.has(prefix) && !isDummy(token);
-    return [
-      {
-        start: index,
-        end: index + token.length,
-        rule: rules.get(prefix) ?? "",
-        sure: sure || (body.includes("T3BlbkFJ") && !isDummy(token)),
-      },
-    ];
-  });
+    const typed = UNMISTAKABLE.test(prefix + body.slice(0, 8)) && (body.includes("EXAMPLE") || !isStandIn(body));
+    if (!(random || typed) || !fits(prefix, body) || /x{8}|X{8}|\.\.\./.test(body)) continue;
+    // In the middle of a hash in base 64, a few letters are no prefix.
+    if (isNoise(/[\w+/-]*$/.exec(line.slice(Math.max(0, index - 16), index))?.[0] ?? "")) continue;
+    const sure = random && !isDummy(prefix + body) && (!AMBIGUOUS.has(prefix) || body.includes(OPENAI_MARK));
+    const end = from + (matchAt(BODY, line, from)?.[0].length ?? 0);
+    spans.push({ start: index, end, rule: table.rules.get(prefix) ?? "", sure });
+  }
+  return spans;
 }
 
 function fits(prefix: string, body: string): boolean {

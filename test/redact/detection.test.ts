@@ -1,0 +1,118 @@
+import { describe, expect, it } from "vitest";
+import { createRedactor } from "../../src/redact/redactor.js";
+import { CARRIERS, ORDINARY } from "./cases.js";
+import { fakes, leaks, MARGINS } from "./fakes.js";
+
+const redactor = createRedactor({});
+const fake = fakes("detection");
+const encode = (text, encoding) => Buffer.from(text).toString(encoding);
+const inJson = (content) => JSON.stringify({ content });
+
+/** The text as a file, a diff and a listing show it, and inside JSON once and twice. */
+function presentations(text) {
+  const listed = Object.values(MARGINS).map((margin) => text.split("\n").map(margin).join("\n"));
+  return [...listed, text.replaceAll("\n", "\r\n"), inJson(`${text}\n`), inJson(inJson(`${text}\n`))];
+}
+
+function expectCaught(text, secret) {
+  for (const shown of presentations(text)) {
+    const output = redactor.text(shown);
+    expect(leaks(output, secret), output).toBe(false);
+  }
+}
+
+function expectKept(text) {
+  for (const shown of presentations(text)) expect(redactor.text(shown)).toBe(shown.replaceAll("\r", ""));
+}
+
+describe("a secret that its context gives away", () => {
+  it.each(CARRIERS)("%j", (carrier) => {
+    for (const secret of [fake.password(), fake.symbols(), fake.human(), fake.hex(32)]) {
+      expectCaught(carrier.replace("§", secret), secret);
+    }
+  });
+
+  it.each([
+    ["a passphrase", 'passphrase: "§"', "maple river stone tiger"],
+    ["a session cookie", "Cookie: theme=dark; remember=§", fake.alnum(26)],
+    ["a signed URL", "https://acme.test/a?sv=2022-11-02&sig=§&sp=r", encodeURIComponent(fake.base64(32))],
+    ["a DSN", "https://§@o1.ingest.acme.test/42", fake.hex(32)],
+    ["a web hook", "https://discord.com/api/webhooks/123456789012345678/§", fake.alnum(68)],
+    ["a JWK", '{"kty":"EC","d":"§"}', fake.alnum(43)],
+    ["a password hash", "app:$apr1$abcd1234$§", fake.alnum(22)],
+    ["a Secret whose kind comes last", "data:\n  smtp: §\nkind: Secret", encode(fake.password(), "base64")],
+    ["a URL inside a URL", "next=https%3A%2F%2Facme.test%2F%3Fpassword%3D§", fake.password()],
+    ["a value longer than a glance", "redis-cli -a §", `${fake.password()}#${fake.hex(900)}`],
+  ])("%s", (_, carrier, secret) => expectCaught(carrier.replace("§", secret), secret));
+
+  it("takes a file named for a secret as one, and a plain word only from a settings file", () => {
+    expect(redactor.scan(fake.hex(32), "config/master.key").text).toBe("[REDACTED:secret]");
+    expect(redactor.scan("password: swordfish", "db.YML").text).toBe("password: [REDACTED:password]");
+    expect(redactor.scan("password: swordfish", "db.ts").text).toBe("password: swordfish");
+  });
+});
+
+describe("a secret that its shape gives away", () => {
+  it.each([
+    ["github", "ghp_", fake.alnum(36)],
+    ["anthropic", "sk-ant-api03-", fake.alnum(95)],
+    ["aws", "AKIA", fake.upper(16)],
+    ["digitalocean", "dop_v1_", fake.hex(64)],
+    ["telegram", "1234567890:AA", fake.alnum(33)],
+    ["jwt", `${encode('{"alg":"HS256"}', "base64url")}.${encode('{"sub":"1"}', "base64url")}.`, fake.alnum(43)],
+    ["token", "acme_live_", fake.hex(40)],
+    ["token", "", fake.alnum(48)],
+    ["encoded", "", encode(`DB_PASSWORD=${fake.password()}`, "base64")],
+    ["encoded", "", encode(fake.github(), "hex")],
+  ])("%s %s", (rule, prefix, body) => {
+    const text = `upstream rejected ${prefix}${body} (401)`;
+    expectCaught(text, body);
+    expect(redactor.text(text)).toMatch(new RegExp(`^upstream rejected \\S*\\[REDACTED:${rule}] \\(401\\)$`));
+  });
+
+  it("keeps a name that starts as a token does", () => {
+    expect(redactor.text(`secret_value_for_ci=${fake.github()}`)).toBe("secret_value_for_ci=[REDACTED:github]");
+  });
+});
+
+describe("private keys", () => {
+  const lines = fake.armour("PRIVATE KEY");
+  const body = lines.slice(1, -1);
+
+  it.each([
+    ["whole", lines.join("\n")],
+    ["with no last line", lines.slice(0, -1).join("\n")],
+    ["with no first line", lines.slice(1).join("\n")],
+    ["with neither", body.join("\n")],
+    ["printed by a command", ["$ cat key.der | base64", ...body].join("\n")],
+    ["on one line", lines.join(" ")],
+    ["joined in source code", lines.map((line) => `  "${line}\\n" +`).join("\n")],
+    ["in PuTTY's format", ["Private-Lines: 5", ...body].join("\n")],
+  ])("%s", (_, text) => {
+    for (const line of body) expectCaught(text, line);
+  });
+
+  it("keeps a diff's mark before a key", () => {
+    expect(redactor.text(`+${body[0]}\n-${body[1]}`)).toBe("+[REDACTED:key-body]\n-[REDACTED:key-body]");
+  });
+
+  it("catches the short last line at the start of a hunk", () =>
+    expectCaught(lines.slice(-2).join("\n"), lines.at(-2)));
+
+  it("leaves the code after a mere mention of the first line", () =>
+    expectKept(`if (pem.startsWith("${lines[0]}")) {\n  load(pem);\n}`));
+});
+
+describe("ordinary text stays", () => {
+  it.each([
+    ...ORDINARY,
+    `commit ${fake.hex(40)}`,
+    `request_id=${fake.uuid()} session_id=${fake.uuid()}`,
+    `"integrity": "sha512-${fake.base64(64)}"`,
+    `{"id":"msg_${fake.alnum(24)}","nextPageToken":"${fake.alnum(40)}"}`,
+    `key: linux-node-${fake.hex(40)}`,
+    `PublicKey = ${fake.base64(32)}`,
+    `finding ${fake.hex(12)} secret ${fake.hex(8)}`,
+    fake.armour("CERTIFICATE").join("\n"),
+  ])("%j", expectKept);
+});

@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+
+const DIGITS = "0123456789";
+const LOWER = "abcdefghijklmnopqrstuvwxyz";
+const UPPER = LOWER.toUpperCase();
+
+/** Fake secrets, the same for each seed. They are made at run time so that no token is committed. */
+export function fakes(seed: string) {
+  let count = 0;
+  const bytes = (length: number) =>
+    createHash("shake256", { outputLength: length }).update(`${seed}:${count++}`).digest();
+  const from = (alphabet: string) => (length: number) =>
+    [...bytes(length)].map((byte) => alphabet[byte % alphabet.length]).join("");
+  const alnum = from(DIGITS + LOWER + UPPER);
+  const hex = (length: number) => bytes(length).toString("hex").slice(0, length);
+  const base64 = (length: number) => bytes(length).toString("base64");
+  return {
+    alnum,
+    hex,
+    base64,
+    upper: from(UPPER),
+    uuid: () => [8, 4, 4, 4, 12].map(hex).join("-"),
+    password: () => `k${alnum(7)}7Q${alnum(6)}`,
+    symbols: () => `R${alnum(4)}#${alnum(4)}3^${alnum(6)}`,
+    human: () => `MapleFalcon${from(DIGITS)(2)}!`,
+    github: () => ["ghp", alnum(36)].join("_"),
+    /** The lines of an armoured block. */
+    armour: (label: string) => [
+      `-----BEGIN ${label}-----`,
+      ...Array.from({ length: 4 }, () => base64(48)),
+      base64(13),
+      `-----END ${label}-----`,
+    ],
+  };
+}
+
+/** Any eight characters in a row are a leak. */
+export function leaks(output: string, secret: string): boolean {
+  return Array.from({ length: Math.max(1, secret.length - 7) }, (_, at) => secret.slice(at, at + 8)).some((part) =>
+    output.includes(part),
+  );
+}
+
+/** The ways in which a line reaches the redactor. */
+export const MARGINS: Record<string, (line: string, index: number) => string> = {
+  plain: (line) => line,
+  added: (line) => `+${line}`,
+  removed: (line) => `-${line}`,
+  numbered: (line, index) => `${String(index + 8).padStart(6)}\t${line}`,
+};
