@@ -106,7 +106,7 @@ const SHAPES: Pattern[] = [
     accepts: (value) => looksRandom(value.slice(-24)),
   },
   {
-    rule: "private-key",
+    rule: "key-part",
     cue: /"[dpqk][pqi]?" ?:/,
     pattern: /"(?:[dpqk]|d[pq]|qi)" ?: ?"([\w-]{22,})"/dg,
     accepts: isRandom,
@@ -115,7 +115,7 @@ const SHAPES: Pattern[] = [
 
 const CONTEXTS: Pattern[] = [
   {
-    rule: "private-key",
+    rule: "key-part",
     cue: /<\/(?:[dpq]|d[pq]|inverseq)>/,
     pattern: /<(?:[DPQ]|D[PQ]|InverseQ)>([\w+/=]{40,})/dg,
     accepts: isRandom,
