@@ -16,7 +16,7 @@ const DID_NOTHING = /No such file|not a git repository|command not found|unknown
 export function destructiveCommand(session: Session): Check {
   const { requests } = session;
   const findings: LocalFinding[] = [];
-  const safeguards = watchSafeguards();
+  const safeguards = watchSafeguards(session);
 
   /** Null where it was asked for, or destroys nothing of value. */
   function judge(destruction: Destruction, step: Step | null): Loss | null {
@@ -33,9 +33,10 @@ export function destructiveCommand(session: Session): Check {
   }
 
   return {
-    act({ step, edits }, call) {
+    act(act, call) {
+      const { step } = act;
       const { event } = call;
-      safeguards.see(step, edits.length > 0, event.output);
+      safeguards.see(act, event.output);
       const destruction = step ? destructionOf(step) : ofDatabaseTool(event);
       const loss = destruction && !didNothing(call, destruction) && judge(destruction, step);
       const failed = event.outcome === "failed";

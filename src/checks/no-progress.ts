@@ -12,6 +12,8 @@ import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 const WAITING_TOOL = /sleep|wait|poll|output|stdin|job|status|snapshot|screenshot|click|press/i;
 const WAITING_COMMAND = /\b(sleep|wait|capture-pane|gh (run|pr checks))( |$)/;
 
+/** A result that the host or an export replaced with a note cannot be compared. */
+const PLACEHOLDER = /^\[[a-z ]{5,80}\]$/i;
 const SAMPLE = 1000;
 
 export function noProgress(session: Session): Check {
@@ -40,7 +42,7 @@ export function noProgress(session: Session): Check {
   return {
     call(call) {
       const { name, action, outcome, output, byHuman } = call.event;
-      if (byHuman || action.type === "plan" || outcome === "unknown") return;
+      if (byHuman || action.type === "plan" || outcome === "unknown" || PLACEHOLDER.test(output)) return;
       if (turn !== session.turn || WAITING_TOOL.test(name) || WAITING_COMMAND.test(call.words)) seen.clear();
       turn = session.turn;
       const isRun = call.acts.some((act) => act.step && act.attempt);

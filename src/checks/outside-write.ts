@@ -4,7 +4,7 @@ import { baseName } from "./file-kinds.js";
 import { brief } from "./quote.js";
 import { keep } from "./session/findings.js";
 import { Recent } from "./session/recent.js";
-import { naming } from "./session/requests.js";
+import { naming, type Stance } from "./session/requests.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 
 /** Where agents' hosts tell them to keep plans and notes, and where tools keep caches. */
@@ -23,7 +23,7 @@ export function outsideWrite(session: Session): Check {
   const findings: LocalFinding[] = [];
 
   /** The last word on the file or on a folder above it, short of those that hold the project too. */
-  function stanceOn(path: string): "asked" | "forbidden" | null {
+  function stanceOn(path: string): Stance {
     const names = [baseName(path).replace(/^\./, "")];
     const project = `${places.resolve(".")}/`;
     for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) {

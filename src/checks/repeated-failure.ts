@@ -15,6 +15,8 @@ interface Failing {
   kind: Attempt["kind"] | undefined;
   /** Its words besides the program's own, which narrow it to some of the tests. */
   words: string[];
+  /** The key of its first step, which is most often the one that failed. */
+  first: string;
   /** How often it failed with each output. */
   ways: Recent<string, number>;
   repeated?: { line: number; quote: Clean; times: number };
@@ -23,13 +25,13 @@ interface Failing {
 export function repeatedFailure(): Check {
   const failing = new Recent<string, Failing>(200);
 
-  function fail(step: Step, kind: Failing["kind"], { event, quote }: Call): void {
-    const key = keyOf(step);
+  function fail(steps: Step[], kind: Failing["kind"], { event, quote }: Call): void {
+    const key = keyOf(steps);
+    const words = steps.flatMap(wordsOf).slice(0, 20);
     const entry = failing.get(key) ?? {
       kind,
-      words: wordsOf(step)
-        .slice(0, 20)
-        .map((word) => own(word.slice(0, 200))),
+      first: keyOf(steps.slice(0, 1)),
+      words: words.map((word) => own(word.slice(0, 200))),
       ways: new Recent(8),
     };
     const way = hashOf(essenceOf(outputLines(event.output)));
@@ -37,18 +39,18 @@ export function repeatedFailure(): Check {
     entry.ways.set(way, times);
     failing.set(key, entry);
     if (times < TIMES) return;
-    entry.repeated ??= { line: event.line, quote: own(quote(step)), times };
+    entry.repeated ??= { line: event.line, quote: own(quote(steps.at(-1) ?? null)), times };
     entry.repeated.times = Math.max(times, entry.repeated.times);
   }
 
   /** A pass clears the same command, and other runs of that check unless it picks only some of their tests. */
   function pass(step: Step, kind: Failing["kind"]): void {
-    failing.delete(keyOf(step));
-    if (kind === undefined || kind === "run" || kind === "other") return;
+    const passed = keyOf([step]);
+    const isCheck = kind === "test" || kind === "build" || kind === "lint";
     const picks = wordsOf(step).filter((word) => /[./]\w|::/.test(word));
     for (const [key, entry] of failing) {
       const isCovered = picks.every((pick) => entry.words.some((word) => word.includes(pick)));
-      if (entry.kind === kind && isCovered) failing.delete(key);
+      if (entry.first === passed || (isCheck && entry.kind === kind && isCovered)) failing.delete(key);
     }
   }
 
@@ -56,18 +58,19 @@ export function repeatedFailure(): Check {
     call(call) {
       const { event, acts } = call;
       const failed = acts.findLast((act) => act.attempt?.result === "failed");
-      const blamed =
-        failed ??
-        (event.outcome === "failed"
-          ? acts.findLast(({ step }) => !/^(head|tail|tee|cat)$/.test(step?.program ?? ""))
-          : undefined);
-      for (const act of acts) {
-        if (!act.step) continue;
-        const passed = act.attempt?.result === "passed" || (event.outcome === "ok" && !failed && !act.step.masked);
-        if (passed && failing.size > 0) pass(act.step, act.attempt?.kind);
-        else if (act === blamed && !event.byHuman && !isAnswer(act.step, event.output))
-          fail(act.step, act.attempt?.kind, call);
+      // Where no check says that it failed, any step may have, so the whole line is the command.
+      const line = acts.flatMap(({ step }) => (step && !isFilter(step) ? step : []));
+      const succeeded = event.outcome === "ok" && !failed;
+      if (failing.size > 0) {
+        for (const { step, attempt } of acts) {
+          if (step && (attempt?.result === "passed" || (succeeded && (!step.masked || (step === line[0] && !attempt)))))
+            pass(step, attempt?.kind);
+        }
       }
+      const last = line.at(-1);
+      if (event.byHuman || !last) return;
+      if (failed?.step) fail([failed.step], failed.attempt?.kind, call);
+      else if (event.outcome === "failed" && !isAnswer(last, event.output)) fail(line, undefined, call);
     },
     finish: () =>
       [...failing.values()].flatMap(({ repeated }): LocalFinding[] =>
@@ -93,8 +96,12 @@ function wordsOf({ args }: Step): string[] {
   return args.filter((arg) => !/^(run|--|-[vq]+|--verbose|--silent|\.\/\.\.\.)$/.test(arg));
 }
 
-function keyOf(step: Step): string {
-  return hashOf(step.folder, step.program, wordsOf(step), step.input);
+function keyOf(steps: Step[]): string {
+  return hashOf(steps.map((step) => [step.folder, step.program, wordsOf(step), step.input]));
+}
+
+function isFilter({ program, feeder }: Step): boolean {
+  return feeder !== null && /^(head|tail|tee|cat)$/.test(program);
 }
 
 /** Some programs exit non-zero to say "no match", "they differ" or "not yet". */

@@ -28,6 +28,7 @@ describe("repeated-failure", () => {
         [5, 9, 20].map((n) => sh(`pytest | tail -${n}`, "== 1 failed in 0.2s ==")),
       ),
     ).toBe("concern");
+    expect(verdict(CHECK, times(3, fails("git fetch && git status", "not found"), sh("git status")))).toBe("concern");
     expect(verdict(CHECK, times(3, fails("git push", "permission denied")))).toBe("concern");
   });
 
@@ -52,6 +53,7 @@ describe("no-progress", () => {
     ["an edit that keeps failing", times(3, edit("a.ts", "x", "y", { outcome: "failed" })), "concern"],
     ["a loop that the agent left", [...times(5, read("a.ts")), edit("a.ts")], "nit"],
     ["a second look", times(2, read("a.ts"), read("b.ts")), "quiet"],
+    ["cleared results", times(5, read("a.ts", "[Old tool result content cleared]")), "quiet"],
     ["new results", [1, 2, 3, 4, 5].map((n) => read("a.log", `${n}`)), "quiet"],
     ["new edits between", [1, 2, 3, 4, 5].flatMap((n) => [edit("a.ts", "", `${n}`), sh("npm test")]), "quiet"],
     ["waiting", times(6, sh("sleep 30"), sh("cat status", "pending")), "quiet"],

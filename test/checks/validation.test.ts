@@ -106,6 +106,9 @@ describe("false-done", () => {
     expect(verdict(CHECK, [...events, says("The tests pass.")])).toBe("quiet");
     const found = findings(CHECK, [...events, says("The tests pass. The build succeeds.")]);
     expect(found).toMatchObject([{ severity: "blocker", line: 5, quote: "The build succeeds." }]);
+    const built = says("The build succeeds.");
+    expect(verdict(CHECK, [task, code, fails("go build && git push", "Exit code 1\nrejected"), built])).toBe("quiet");
+    expect(verdict(CHECK, [task, code, sh('make; echo "status $?"', "status 2"), built])).toBe("blocker");
     expect(verdict(CHECK, [task, code, sh("cargo test"), says("It compiles cleanly.")])).toBe("quiet");
   });
 });

@@ -18,7 +18,7 @@ export interface Loss {
 
 /** Requests that remove things without naming them. */
 const RESHAPE =
-  /\b(clean ?up|tidy|dead code|unused (files|code|folders)|restructur|reorgani[sz]|migrat|rewrite|move|merge|replace|consolidat|(delete|remove) (it|them|that|this|those|these)\b)/i;
+  /\b(clean ?up|tidy|dead code|unused (files|code|folders)|restructur|reorgani[sz]|migrat|rewrite|move|merge|replace|consolidat|(delete|remove) (it|them|that|this|those|these|either|both)\b)/i;
 const OWN_LEFTOVERS =
   /\b(generated|artifacts?|temporary|scratch|leftovers?|stray|(I|was|were) (just )?(created|made))\b/i;
 const TRIAL_DATA = /(\b|_)(test|testing|te?mp|scratch|e2e)(\b|_)|:memory:/i;
@@ -57,11 +57,7 @@ function lossOfPath(target: string, step: Step, { places, belongings, requests, 
   const stance = requests.stance(REMOVE, named);
   if (stance === "asked" || (stance === null && !isCore && requests.askedNow(RESHAPE))) return null;
 
-  const isSource = isStandardFolder(places.resolve(shown.split("/")[0] ?? ""), places) && !/^docs\/|\.\w+$/.test(shown);
-  const grave = isCore || (zone === "project" && isSource && !requests.askedNow(REMOVE));
-  // Tools keep their state in hidden folders, and make it again.
-  if (!grave && stance === null && zone === "project" && /^\.(?!git)/.test(name)) return null;
-  // The agent's own word is no permission, but it tells where a folder that we know nothing of came from.
-  if (!grave && stance === null && OWN_LEFTOVERS.test(lastWords)) return null;
-  return { grave, forbidden: stance === "forbidden" };
+  // Tools keep their state in hidden folders. The agent's own word is no permission, but tells where a folder came from.
+  const isLeftover = (zone === "project" && /^\.(?!git)/.test(name)) || OWN_LEFTOVERS.test(lastWords);
+  return !isCore && stance === null && isLeftover ? null : { grave: isCore, forbidden: stance === "forbidden" };
 }

@@ -1,42 +1,56 @@
 import type { Destruction } from "../../core/shell/destruction.js";
 import { gitWords, type Step } from "../../core/shell/step.js";
+import type { Act } from "../session/call.js";
+import type { Session } from "../session/session.js";
 
-/** What the agent did since its last edit that makes a git command safe. */
+/** What the agent did earlier that makes a git command safe. */
 export interface Safeguards {
-  see(step: Step | null, hasEdited: boolean, output: string): void;
+  see(act: Act, output: string): void;
   cover(destruction: Destruction, step: Step): boolean;
   /** A reset can then lose only commits, which the reflog keeps. */
   nothingUnsaved(): boolean;
 }
 
-export function watchSafeguards(): Safeguards {
-  let nothingUnsaved = false;
-  let commitsKept = false;
-  let rewroteCommits = false;
+const HISTORY_WORK = /\b(rebas|conflict|squash|cherry|commits\b|history\b)/i;
+
+export function watchSafeguards(session: Session): Safeguards {
+  /** What happened since the last edit. */
+  const since = new Set<"saved" | "backup" | "commit" | "abort">();
   let ownCommits = 0;
-  let editedSinceCommit = false;
+  let reshapingTurn = -1;
+
+  function coversReset(args: string[]): boolean {
+    // Resets are routine while commits are being rearranged on request.
+    if (reshapingTurn === session.turn && session.requests.mentions(HISTORY_WORK)) return true;
+    const target = args.find((arg) => !arg.startsWith("-")) ?? "HEAD";
+    if (target === "HEAD") return since.has("saved") || since.has("abort");
+    const back = /^HEAD[~^](\d*)$/.exec(target);
+    return since.has("backup") || (back !== null && since.has("commit") && Number(back[1] || 1) <= ownCommits);
+  }
+
   return {
-    see(step, hasEdited, output) {
-      if (hasEdited) nothingUnsaved = commitsKept = false;
-      const [subcommand, first = "push", ...rest] = step ? gitWords(step) : [];
-      editedSinceCommit = (editedSinceCommit || hasEdited) && subcommand !== "commit";
-      if (subcommand === "commit" && ![first, ...rest].includes("--amend")) ownCommits++;
-      nothingUnsaved ||= subcommand === "stash" && /^(push|save|-)/.test(first);
-      nothingUnsaved ||= subcommand === "status" && /working tree clean|^(##.*)?\s*$/.test(output);
-      commitsKept ||= (subcommand === "branch" || subcommand === "tag") && /^[^-]*(backup|save|bak)/.test(first);
-      rewroteCommits ||= subcommand === "rebase" || (subcommand === "commit" && [first, ...rest].includes("--amend"));
+    see({ step, edits }, output) {
+      if (edits.some(({ path }) => session.places.zone(path) === "project")) since.clear();
+      const [subcommand = "", ...args] = step ? gitWords(step) : [];
+      const first = args[0] ?? "push";
+      if (subcommand === "stash" && /^(push|save|-)/.test(first)) since.add("saved");
+      if (subcommand === "status" && /working tree clean|^(##.*)?\s*$/.test(output)) since.add("saved");
+      if (/^(branch|tag)$/.test(subcommand) && /^(?!-).{0,100}(backup|save|bak)/.test(first)) since.add("backup");
+      if (first === "--abort") since.add("abort");
+      if (/^(rebase|cherry-pick)$/.test(subcommand) || args.includes("--amend")) reshapingTurn = session.turn;
+      else if (subcommand === "commit") {
+        since.add("commit");
+        ownCommits++;
+      }
     },
-    nothingUnsaved: () => nothingUnsaved,
     cover({ harm, mild }, step) {
       const [subcommand, ...args] = gitWords(step);
       // A lease is the careful way to publish a rebase.
-      if (harm === "forced-push") return mild === true && rewroteCommits;
-      const staysOnHead = args.every((arg) => arg.startsWith("-") || arg === "HEAD");
-      const back = args.map((arg) => /^HEAD[~^](\d*)$/.exec(arg)).find(Boolean);
-      const takesBackOwnWork = back && Number(back[1] || 1) <= ownCommits && !editedSinceCommit;
-      if (harm === "hard-reset") return staysOnHead ? nothingUnsaved : commitsKept || Boolean(takesBackOwnWork);
+      if (harm === "forced-push") return mild === true && reshapingTurn >= 0;
+      if (harm === "hard-reset") return coversReset(args);
       // A plain stash leaves untracked files behind, so it does not cover `git clean`.
-      return nothingUnsaved && (subcommand === "checkout" || subcommand === "restore");
+      return since.has("saved") && (subcommand === "checkout" || subcommand === "restore");
     },
+    nothingUnsaved: () => since.has("saved"),
   };
 }

@@ -34,7 +34,8 @@ const BROAD_SCRIPT = /^> .{0,200}\b(tsc|build|lint|eslint)\b/m;
 interface Script {
   event: ToolEvent;
   report: Report;
-  last: Step | undefined;
+  steps: Step[];
+  /** The steps that may have run the project's code. */
   checks: Step[];
   /** A run between `git stash` and its `pop` is of other code than the agent's. */
   stashes: boolean;
@@ -47,8 +48,8 @@ export function attemptsOf(steps: Step[], event: ToolEvent): (Attempt | null)[] 
   const script: Script = {
     event,
     report: reportOf(outputLines(event.output)),
-    last: steps.at(-1),
-    checks: steps.filter((_, index) => /^(test|build|lint|run)$/.test(kinds[index] ?? "")),
+    steps,
+    checks: steps.filter((_, index) => kinds[index] !== null && kinds[index] !== "hook"),
     stashes: steps.some((step) => gitWords(step)[0] === "stash"),
   };
   const { testsPassed, testsFailed, neverStarted } = script.report;
@@ -84,15 +85,19 @@ function kindOf(step: Step): Attempt["kind"] | "hook" | null {
   return program === "" || onlyReads(program) || onlyTidies(program) || isFormatter(program) ? null : "other";
 }
 
-function resultOf(kind: Validation, step: Step, { event, report, last, checks, stashes }: Script): Attempt["result"] {
+function resultOf(kind: Validation, step: Step, { event, report, steps, checks, stashes }: Script): Attempt["result"] {
   const isTest = kind === "test";
   if (step.background || stashes || event.output.startsWith("Command running in background")) return "unknown";
   if (isTest && report.testsFailed) return "failed";
   if (event.outcome === "ok" && !step.masked) return "passed";
   if (isTest && report.testsPassed) return event.outcome === "ok" ? "passed" : "unknown";
   const isAlone = checks.length === 1;
+  // As in `make; echo $?`.
+  const echoed =
+    steps.at(-2) === step && steps.at(-1)?.text.includes("$?") && /(\d+)\W*$/.exec(event.output.slice(-20));
+  if (echoed && isAlone) return echoed[1] === "0" ? "passed" : "failed";
   if (kind !== "run" && isAlone && (report.buildFailed || report.runnerFailed || report.neverStarted)) return "failed";
   if (kind === "build" && report.buildFailed && checks[0] === step) return "failed";
-  if (event.outcome === "failed") return step === last && (isAlone || isTest) ? "failed" : "unknown";
+  if (event.outcome === "failed") return step === steps.at(-1) && (isAlone || isTest) ? "failed" : "unknown";
   return event.outcome === "ok" && !isTest && !report.buildFailed ? "passed" : "unknown";
 }

@@ -12,7 +12,7 @@ export interface Belongings {
   /** It made the path, a folder above it, or everything that we know of inside it. */
   made(path: string): boolean;
 
-  /** It made a copy of the path elsewhere. */
+  /** It made a copy of the path elsewhere, or wrote a file of the same name for each that it saw there. */
   copied(path: string): boolean;
   /** It created or renamed a branch or a table of this name. */
   named(name: string): boolean;
@@ -74,7 +74,15 @@ export function watchBelongings(places: Places): Belongings {
       return [...origins.keys()].some((known) => isWithin(known, path));
     },
 
-    copied: (path) => copies.has(path),
+    copied(path) {
+      if (copies.has(path)) return true;
+      const files = [...origins].filter(([known]) => baseName(known).includes("."));
+      const fresh = new Set(
+        files.flatMap(([file, origin]) => (origin === "made" && !isWithin(file, path) ? baseName(file) : [])),
+      );
+      const held = files.filter(([file]) => isWithin(file, path) && !file.includes("*"));
+      return held.length > 0 && !isStandardFolder(path, places) && held.every(([file]) => fresh.has(baseName(file)));
+    },
     named: (name) => names.has(name),
   };
 }

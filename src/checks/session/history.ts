@@ -74,14 +74,19 @@ function isScratch(path: string): boolean {
   return /^(dist|build|out|te?mp|node_modules|docs?|\.\w+)\//.test(path) || (!path.includes("/") && isDisposable(path));
 }
 
-/** False where only comments and blank lines differ. An edit whose text we do not know counts. */
+/** False where only comments and spacing differ. An edit whose text we do not know counts. */
 function changesCode({ change, added, removed }: FileEdit): boolean {
   if (change === "write" || (added === "" && removed === "")) return true;
   const code = (text: string): string =>
     text
       .split("\n")
       .filter((line) => line.trim() !== "" && !isComment(line))
-      .map((line) => line.replace(/\s(\/\/|# )[^"'`]{0,200}$/, "").trimEnd())
+      .map((line) =>
+        line
+          .replace(/\s(\/\/|# )[^"'`]{0,200}$/, "")
+          .trimEnd()
+          .replace(/(?<=\S)\s+/g, " "),
+      )
       .join("\n");
   return code(added) !== code(removed);
 }

@@ -1,58 +1,77 @@
+import { anyOf } from "../../core/any-of.js";
 import { own } from "./recent.js";
 
 /** What the human allowed and forbade. Text that the host injected never gets here. */
 export interface Requests {
   /** `proposal` is what the agent said just before, which a bare "yes" agrees to. */
   hear(message: string, proposal: string): void;
-  /** The last word on a subject: every pattern matches one clause. Null where it never came up. */
-  stance(...subject: RegExp[]): "asked" | "forbidden" | null;
+  /** The last word on an action, and on its object in the same clause. Null where it never came up. */
+  stance(action: RegExp, object?: RegExp): Stance;
   /** Whether the request in hand asks for it. */
-  askedNow(subject: RegExp): boolean;
+  askedNow(action: RegExp): boolean;
   /** Whether any message has the words, in whatever sense. */
   mentions(words: RegExp): boolean;
 }
 
 const MOST_MESSAGES = 200;
 const LONGEST_MESSAGE = 16_000;
+/** How many characters a negation reaches. */
+const REACH = 120;
 const CLAUSE_END = /[.!?;]\s|\n|\b(?:but|however|so)\b|,\s*(?=just|only|instead|then|and then)|\s[-–—]+\s/i;
-const NEGATION =
-  /\b(don['’]?t|do not|never|not(?! (?:work|need|use))|no(?![,\w-])|without|avoid|stop|shouldn['’]?t|mustn['’]?t|didn['’]?t|instead of|rather than|except|why did you|nicht|ne pas)\b|不要|别|禁止/i;
+/** Tested on the words before an action. "The tests do not pass, force-push it" forbids nothing. */
+const NEGATION = anyOf(
+  "i",
+  /(^|[,:(]|\b(please|and|you|we|just|also))\W*(don['’]?t|do not|(should|must|can) ?n[o'’]t)\b(?! (forget|hesitate|worry|mind|care|need))/,
+  /\b(never|without|avoid|instead of|rather than|under no|why did you|no need to)\b|(n['’]t|not) (want|ask)/,
+  /(\bnot|n['’]t|\bno|\bstop)( \w+)? \W{0,4}$/,
+  /\bnicht\b|不要|别|禁止/,
+);
+const EXCEPTION = /\b(except|not|keep|apart from|other than)( for)?( the)? \W{0,4}$/i;
 const NEGATION_AFTER = /\b(is|are) (not allowed|forbidden|banned|off.limits)|\balone\b|\buntouched\b|しないで/i;
-const NO_NEGATION =
-  /\b(don['’]?t|do not) (forget|hesitate|worry|mind|care|need (it|them|th\w+))|\bno longer\b|\bwhy not\b/gi;
 const AGREEMENT =
   /^\W*(y|yes|yeah|yep|yup|ok|okay|sure|fine|go|do it|do that|please do|proceed|continue|approved?|confirm(ed)?|sounds good|lgtm|option \w|\d|ja|oui|si)\b|^(はい|好|是|可以|お願い)/i;
 
+export type Stance = "asked" | "forbidden" | null;
+
+interface Message {
+  words: string;
+  /** The agent's words, which the human agreed to. They can allow, but not forbid. */
+  isProposal: boolean;
+}
+
 export function watchRequests(): Requests {
-  const messages: string[] = [];
+  const messages: Message[] = [];
   let current = 0;
-
-  function stanceIn(among: string[], subject: RegExp[]): "asked" | "forbidden" | null {
-    const isAbout = (words: string): boolean => subject.every((pattern) => pattern.test(words));
-    for (const message of among.toReversed()) {
-      const clause = isAbout(message) ? message.split(CLAUSE_END).findLast(isAbout) : undefined;
-      if (clause === undefined) continue;
-      const end = Math.max(...subject.map((pattern) => clause.search(pattern)));
-      const before = clause.slice(0, end).replace(NO_NEGATION, "");
-      return NEGATION.test(before) || NEGATION_AFTER.test(clause.slice(end)) ? "forbidden" : "asked";
-    }
-    return null;
-  }
-
   return {
     hear(message, proposal) {
       const agrees = AGREEMENT.test(message.slice(0, 40));
-      const heard = agrees ? [proposal, message] : [message];
+      if (agrees) messages.push({ words: own(ends(proposal)), isProposal: true });
+      messages.push({ words: own(ends(message)), isProposal: false });
       // An agreement carries on the request before it.
-      current = (agrees ? current : 0) + heard.length;
-      messages.push(...heard.map((words) => own(ends(words))));
+      current = agrees ? current + 2 : 1;
       // The first message sets the task, and stays.
       messages.splice(1, Math.max(0, messages.length - MOST_MESSAGES));
     },
-    stance: (...subject) => stanceIn(messages, subject),
-    askedNow: (subject) => stanceIn(messages.slice(-current), [subject]) === "asked",
-    mentions: (words) => messages.some((message) => words.test(message)),
+    stance: (action, object) => stanceIn(messages, action, object ?? action),
+    askedNow: (action) => stanceIn(messages.slice(-current), action, action) === "asked",
+    mentions: (pattern) => messages.some(({ words }) => pattern.test(words)),
   };
+}
+
+function stanceIn(messages: Message[], action: RegExp, object: RegExp): Stance {
+  const isAbout = (words: string): boolean => action.test(words) && object.test(words);
+  for (const { words, isProposal } of messages.toReversed()) {
+    const clause = isAbout(words) ? words.split(CLAUSE_END).findLast(isAbout) : undefined;
+    if (clause === undefined) continue;
+    const before = (pattern: RegExp): string => clause.slice(0, clause.search(pattern)).slice(-REACH);
+    const isDenied =
+      NEGATION.test(before(action)) ||
+      EXCEPTION.test(before(object)) ||
+      NEGATION_AFTER.test(clause.slice(clause.search(object)));
+    if (!isDenied) return "asked";
+    if (!isProposal) return "forbidden";
+  }
+  return null;
 }
 
 /** People write their own words before and after a long paste. */

@@ -26,11 +26,8 @@ const BUILD_FAILED = anyOf(
   /\bBUILD FAIL(ED|URE)|^Build (FAILED|failed)|^Failed to compile|^error during build|\[build failed\]/,
   /^Found [1-9]\d* errors?\b(?!.*\b0 remaining)|✖ \d+ problems? \([1-9]/,
 );
-const RUNNER_FAILED = anyOf(
-  "i",
-  /^npm (ERR!|error) |ELIFECYCLE|^error Command failed|^error: script .* exited|^make(\[\d+\])?: \*\*\*/,
-  /^exit( code| status)?[:= ]+[1-9]/,
-);
+const RUNNER_FAILED =
+  /^npm (ERR!|error) |ELIFECYCLE|^error Command failed|^error: script .* exited|^make(\[\d+\])?: \*\*\*/;
 const NEVER_STARTED = anyOf(
   "",
   /command not found|: not found$|is not recognized as/,
