@@ -1,4 +1,5 @@
 import { Command, type CommandClass, Option } from "clipanion";
+import { SLOTS } from "../core/model.js";
 import { FAIL_LEVELS, SEVERITIES } from "../core/severity.js";
 import type { Context } from "./command.js";
 import { oneOf } from "./values.js";
@@ -25,6 +26,7 @@ class CompletionsCommand extends Command<Context> {
       completions: SHELLS,
       install: TARGETS,
       uninstall: TARGETS,
+      model: [...SLOTS, "fallback"],
       "--format": FORMATS,
       "--fail-on": FAIL_LEVELS,
       "--min-severity": SEVERITIES,

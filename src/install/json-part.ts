@@ -90,11 +90,14 @@ export function jsonPart(path: string, { hooks, server }: { hooks?: HookEntry[];
       ...(hooks ?? []).map(({ event, command }) => `${event} hook: ${command}`),
       ...(server ? [`MCP server: ${shellLine([server.command, ...server.args])}`] : []),
     ],
-    add: (text) =>
-      edit(text ?? "", (body) => {
+    // A file that was there but empty gets no final line end, so that it is left and not removed in the end.
+    add(text) {
+      const added = edit(text ?? "", (body) => {
         const hooked = hooks ? addHooks(body) : body;
         return server ? addServer(hooked) : hooked;
-      }),
-    remove: (text) => text && (edit(text, (body) => withoutHooks(removeServer(body))) || null),
+      });
+      return text === "" ? added.trimEnd() : added;
+    },
+    remove: (text) => edit(text, (body) => withoutHooks(removeServer(body))) || (text.endsWith("\n") ? null : ""),
   };
 }

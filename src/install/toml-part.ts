@@ -6,6 +6,9 @@ import { shellLine } from "./launch.js";
 /** Our table, or one below it: the line end before its header, and its lines up to a gap, a comment or a table. */
 const TABLE = /(^|\r?\n)\[mcp_servers\.advisor(?:\.[^\]\n]+)?\][^\n]*\n(?:[^[#\r\n][^\n]*(?:\n|$))*/g;
 
+/** In a file that was there before, even an empty one, a line end comes before our table. */
+const cameWithFile = (text: string): boolean => text.startsWith("[");
+
 /** The MCP entry in Codex's `config.toml`. It is edited as text, since a TOML writer would drop the user's comments. */
 export function tomlPart(path: string, server: ServerEntry & Record<string, unknown>): Part {
   const serverIn = (text: string, cause: string): ServerEntry | undefined => {
@@ -31,10 +34,18 @@ export function tomlPart(path: string, server: ServerEntry & Record<string, unkn
       const table = tableOf({ ...present, ...server });
       if (text && present && table === tableOf(present)) return text;
       const rest = text && present ? without(text) : (text ?? "");
-      const changed = rest + (rest ? `\n${table}` : table).replaceAll("\n", rest.includes("\r\n") ? "\r\n" : "\n");
+      const changed =
+        rest +
+        (text === null || (!rest && cameWithFile(text)) ? table : `\n${table}`).replaceAll(
+          "\n",
+          rest.includes("\r\n") ? "\r\n" : "\n",
+        );
       serverIn(changed, "cannot take a [mcp_servers.advisor] table");
       return changed;
     },
-    remove: (text) => (isOurServer(serverIn(text, "is not valid TOML")) ? without(text) || null : text),
+    remove(text) {
+      if (!isOurServer(serverIn(text, "is not valid TOML"))) return text;
+      return without(text) || (cameWithFile(text) ? null : "");
+    },
   };
 }

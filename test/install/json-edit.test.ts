@@ -49,7 +49,7 @@ test("however the file was saved, an install can be repeated and is undone to th
   );
 });
 
-test.each(["{\n}\n", "{ }", "{\n  // later\n}\n", '{"hooks": {\n}}', "\n"])("%j comes back as it was", (text) => {
+test.each(["{\n}\n", "{ }", "{\n  // later\n}\n", '{"hooks": {\n}}', "\n", ""])("%j comes back as it was", (text) => {
   expect(part.remove(part.add(text))).toBe(text);
 });
 

@@ -5,7 +5,7 @@ import { tomlPart } from "../../src/install/toml-part.js";
 const server = { command: "C:\\node", args: ['/a "b"/advisor.cjs', "mcp"] };
 const part = tomlPart("config.toml", server);
 
-test.each([null, "a = 1", "# mine\na = 1 # one\n", "a = 1\r\n\r\n", '\uFEFF[mcp_servers.other]\ncommand = "x"\n'])(
+test.each([null, "", "a = 1", "# mine\na = 1 # one\n", "a = 1\r\n\r\n", '\uFEFF[mcp_servers.other]\ncommand = "x"\n'])(
   "%j takes the entry once, and comes back as it was",
   (text) => {
     const added = part.add(text);
