@@ -5,19 +5,19 @@
  */
 import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { deserialize, serialize } from "node:v8";
 import { Script } from "node:vm";
 
-/** Set by the build: a hash of all the chunks. V8 itself checks no more of a source than its length. */
+/** Set by the build: a hash of all the chunks. */
 declare const BUILD_ID: string;
 
 type Chunk = (module: { exports: object }, load: (name: string) => unknown, folder: string) => void;
+type Kept = { source: Buffer; code: Buffer };
 
 const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "")?.[0] ?? "other";
 const cacheFolder = join(__dirname, "cache");
 const cacheFile = join(cacheFolder, `${BUILD_ID}-${process.version}-${process.arch}-${command}`);
-const compiled = attempt<Record<string, Buffer>>(() => deserialize(readFileSync(cacheFile))) ?? {};
-const loaded = new Map<string, { script: Script; exports: object }>();
+const kept = attempt(readCache) ?? new Map<string, Kept>();
+const loaded = new Map<string, { source: Buffer; script: Script; exports: object }>();
 let outdated = false;
 
 /** The cache only saves time, so no failure of it is one of the program's. */
@@ -29,27 +29,43 @@ function attempt<T>(work: () => T): T | undefined {
   }
 }
 
+/** One line of JSON with each chunk's name and two lengths, and then each one's source and code. */
+function readCache(): Map<string, Kept> {
+  const file = readFileSync(cacheFile);
+  let end = file.indexOf("\n") + 1;
+  const index: [string, number, number][] = JSON.parse(file.toString("utf8", 0, end));
+  const take = (length: number): Buffer => {
+    end += length;
+    return file.subarray(end - length, end);
+  };
+  const chunks = new Map(index.map(([name, source, code]) => [name, { source: take(source), code: take(code) }]));
+  return end === file.length ? chunks : new Map();
+}
+
+function writeCache(): void {
+  mkdirSync(cacheFolder, { recursive: true });
+  accessSync(cacheFolder, constants.W_OK);
+  for (const [name, { source, script }] of loaded) kept.set(name, { source, code: script.createCachedData() });
+  const index = [...kept].map(([name, { source, code }]) => [name, source.length, code.length]);
+  const parts = [...kept.values()].flatMap(({ source, code }) => [source, code]);
+  const draft = `${cacheFile}.${process.pid}`;
+  writeFileSync(draft, Buffer.concat([Buffer.from(`${JSON.stringify(index)}\n`), ...parts]), { flush: true });
+  renameSync(draft, cacheFile);
+}
+
 function load(name: string): unknown {
   if (!name.startsWith(".")) return require(name);
   const known = loaded.get(name);
   if (known) return known.exports;
-  const filename = join(__dirname, "chunks", name);
-  const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData: compiled[name] });
+  const filename = `${__dirname}/chunks${name.slice(1)}`;
+  const source = kept.get(name)?.source ?? readFileSync(filename);
+  const script = new Script(source.toString(), { filename, cachedData: kept.get(name)?.code });
   outdated ||= script.cachedDataRejected !== false;
-  const module = { script, exports: {} };
+  const module = { source, script, exports: {} };
   loaded.set(name, module);
   (script.runInThisContext() as Chunk)(module, load, __dirname);
   return module.exports;
 }
 
-function saveCache(): void {
-  mkdirSync(cacheFolder, { recursive: true });
-  accessSync(cacheFolder, constants.W_OK);
-  for (const [name, { script }] of loaded) compiled[name] = script.createCachedData();
-  const draft = `${cacheFile}.${process.pid}`;
-  writeFileSync(draft, serialize(compiled), { flush: true });
-  renameSync(draft, cacheFile);
-}
-
-process.on("exit", () => outdated && attempt(saveCache));
+process.on("exit", () => outdated && attempt(writeCache));
 load("./main.js");

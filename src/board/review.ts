@@ -3,6 +3,7 @@ import type { Clean } from "../core/clean.js";
 import { Fault } from "../core/fault.js";
 import { atLeast, SEVERITIES } from "../core/severity.js";
 import { type Sighting, sameFinding } from "../core/sighting.js";
+import { stands } from "../core/stands.js";
 import { gateOf, inDoubt, isGap } from "../core/verdict.js";
 import { keepAnswer, markReviewed } from "../ledger/answers.js";
 import { addSeat, updateSeat } from "../ledger/seats.js";
@@ -31,7 +32,9 @@ export async function review(run: Run, options: ReviewOptions): Promise<void> {
   const dossier = await openDossier(run, found, options);
   const roles = chooseRoles(run, dossier);
   if (found.evidence.sources.length === 0) {
-    if (options.hook) return;
+    // Commits that cancel out leave no diff, but may leave a secret in the history.
+    const blocked = run.result.findings.some((finding) => stands(finding) && finding.severity === "blocker");
+    if (options.hook || blocked) return;
     throw noEvidence(found);
   }
 

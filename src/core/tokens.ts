@@ -1,26 +1,27 @@
-import { estimateTokenCount } from "tokenx";
-
 /**
- * Text that a tokenizer has no words for, and so spells out in small pieces. tokenx alone counts it up to four times
- * too low, so each match adds one token for every `span` characters.
+ * Each match is about one token: the vendors' tokenizers cut text at the same kinds of edges. A real tokenizer takes
+ * longer to load than a review takes, and general estimators count keys and base64 four times too low.
  */
-const DENSE: { pattern: RegExp; span: number }[] = [
-  // Hashes, ids and base64: letters and digits that alternate, or a run too long for any name.
-  { pattern: /(?<![a-z\d])(?=[a-z]*\d+[a-z]+\d|\d{0,3}[a-z][a-z\d]{47})[a-z\d]+/gi, span: 1.75 },
-  // Punctuation that is no ruler.
-  { pattern: /(?:([!-/:-@[-`{-~])(?!\1)){7}/g, span: 2.5 },
-  // The alphabets from Armenian to Khmer.
-  { pattern: /[\u0500-\u1dff]+/g, span: 3.5 },
-  // Symbols, emoji and rare ideographs.
-  { pattern: /[^ -~\s\u00a0-\u1fff\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef]+/g, span: 1 },
-  { pattern: /[^\S\n]{16}|\n{16}/g, span: 16 },
-];
+const PIECE = new RegExp(
+  [
+    // Hashes, ids and base64 have no words in them, and are spelled out nearly character by character.
+    /(?<=\d)[A-Za-z](?=[A-Za-z]{0,2}\d)|[A-Za-z]{1,2}(?=[A-Za-z\d+/]{40})/,
+    /[ ._(/-]?(?:[A-Z]?[a-z]{1,9}|[A-Z]{1,4}(?![a-z]))/,
+    /\d{1,3}/,
+    /([-=#*_~])\1{3,15}|[!-/:-@[-`{-~]{2}(?=[!-/:-@[-`{-~]{6})| ?[!-/:-@[-`{-~]{1,3}\n{0,2}/,
+    // Accented Latin, Greek and Cyrillic; then the alphabets up to Khmer.
+    / ?[\u00c0-\u04ff]{1,4}| ?[\u0500-\u1dff]{1,2}/,
+    /\n{1,16}| {1,16}(?= )|\s{1,2}/,
+    /[\s\S]/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "g",
+);
 
 /** An estimate, near the truth for code and prose and rather high for the rest, because spending is reserved by it. */
 export function countTokens(text: string): number {
-  let tokens = estimateTokenCount(text);
-  for (const { pattern, span } of DENSE) {
-    for (const run of text.match(pattern) ?? []) tokens += Math.ceil(run.length / span);
-  }
+  let tokens = 0;
+  while (PIECE.test(text)) tokens++;
   return tokens;
 }

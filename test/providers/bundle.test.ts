@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { webGlobals } from "../../scripts/bundle-options.js";
 import { folder } from "../support/project.js";
 import { served } from "../support/served.js";
 import { APIS, modelAt, requestOf } from "./request.js";
@@ -19,7 +20,7 @@ const PROGRAM = `
 test("a bundle loads no fetch before a call and never Node's own, and ends while a server still talks", async () => {
   const outfile = join(folder().cwd, "call.cjs");
   const stdin = { contents: PROGRAM, resolveDir: "." };
-  await build({ stdin, outfile, bundle: true, platform: "node", inject: ["src/providers/web-globals.ts"] });
+  await build({ stdin, outfile, bundle: true, platform: "node", plugins: [webGlobals] });
   const server = await served(({ model }) => ({ text: "x", hang: model === "stuck" ? "stream" : "after" }));
   const requests = APIS.flatMap((api) => [
     requestOf(modelAt(server.url, api), { timeoutSeconds: 600 }),
