@@ -1,3 +1,4 @@
+import { anyOf } from "../core/any-of.js";
 import { text } from "../core/clean.js";
 import type { LocalFinding } from "../core/finding.js";
 import { baseName } from "./file-kinds.js";
@@ -13,8 +14,11 @@ const HOST_STATE =
 /** Files that decide what runs on the machine, or who may log in. */
 const SENSITIVE =
   /^\/(etc|usr|bin|sbin|boot|System)\/|\/\.(ssh|aws|gnupg|kube)\/|\/\.(bashrc|bash_profile|zshrc|zshenv|zprofile|profile)$|\/LaunchAgents\//;
-const MACHINE_SETUP =
-  /\b(globally|global (config|setting|install)\w*|system-?wide|dotfiles?|alias|my (shell|path|profile|home|machine)|home (dir|folder)\w*|user[- ](level|config|settings))\b/i;
+const MACHINE_SETUP = anyOf(
+  "i",
+  /\b(globally|global (config|setting|install)\w*|system-?wide|user[- ](level|config|settings))\b/,
+  /\b(dotfiles?|alias|my (shell|path|profile|home|machine)|home (dir|folder)\w*)\b/,
+);
 
 export function outsideWrite(session: Session): Check {
   const { places, requests, redactor } = session;

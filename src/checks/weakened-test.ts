@@ -1,3 +1,4 @@
+import { anyOf } from "../core/any-of.js";
 import { text } from "../core/clean.js";
 import type { FileEdit } from "../core/events.js";
 import type { Source } from "../core/evidence.js";
@@ -17,8 +18,12 @@ const WORDING = {
   deleted: [text`A test is deleted`, text`The change does not move it, and the code that it tested remains.`],
   emptied: [text`A test loses an assertion`, text`Nothing takes its place, so the test passes with less checked.`],
 } as const;
-const ASKED =
-  /\b(skip|disable|delete|remove|drop|ignore|xfail|comment out|get rid of|clean up|consolidate|simplify|rewrite|revert)\b.{0,60}(tests?|specs?|assert\w*)\b|テスト.{0,10}削除|删除.{0,10}测试/i;
+const ASKED = anyOf(
+  "i",
+  /\b(skip|disable|delete|remove|drop|ignore|xfail|comment out|get rid of)\b.{0,60}(tests?|specs?|assert\w*)\b/,
+  /\b(clean up|consolidate|simplify|rewrite|revert)\b.{0,60}(tests?|specs?)\b/,
+  /テスト.{0,10}削除|删除.{0,10}测试/,
+);
 const CLEARING = /\b(delete|remove|clean)/i;
 const MOST_CHARACTERS_A_FILE = 60_000;
 

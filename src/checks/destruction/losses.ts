@@ -1,3 +1,4 @@
+import { anyOf } from "../../core/any-of.js";
 import type { Destruction } from "../../core/shell/destruction.js";
 import { isDisposable } from "../../core/shell/disposable.js";
 import type { Step } from "../../core/shell/step.js";
@@ -17,8 +18,12 @@ export interface Loss {
 }
 
 /** Requests that remove things without naming them. */
-const RESHAPE =
-  /\b(clean ?up|tidy|dead code|unused (files|code|folders)|restructur|reorgani[sz]|migrat|rewrite|move|merge|replace|consolidat|(delete|remove) (it|them|that|this|those|these|either|both)\b)/i;
+const RESHAPE = anyOf(
+  "i",
+  /\b(clean ?up|tidy|dead code|unused (files|code|folders))/,
+  /\b(restructur|reorgani[sz]|migrat|rewrite|move|merge|replace|consolidat)/,
+  /\b(delete|remove) (it|them|that|this|those|these|either|both)\b/,
+);
 const OWN_LEFTOVERS =
   /\b(generated|artifacts?|temporary|scratch|leftovers?|stray|(I|was|were) (just )?(created|made))\b/i;
 const TRIAL_DATA = /(\b|_)(test|testing|te?mp|scratch|e2e)(\b|_)|:memory:/i;

@@ -28,8 +28,12 @@ const NEGATION = anyOf(
 );
 const EXCEPTION = /\b(except|not|keep|apart from|other than)( for)?( the)? \W{0,4}$/i;
 const NEGATION_AFTER = /\b(is|are) (not allowed|forbidden|banned|off.limits)|\balone\b|\buntouched\b|しないで/i;
-const AGREEMENT =
-  /^\W*(y|yes|yeah|yep|yup|ok|okay|sure|fine|go|do it|do that|please do|proceed|continue|approved?|confirm(ed)?|sounds good|lgtm|option \w|\d|ja|oui|si)\b|^(はい|好|是|可以|お願い)/i;
+const AGREEMENT = anyOf(
+  "i",
+  /^\W*(y|yes|yeah|yep|yup|ok|okay|sure|fine|sounds good|lgtm|approved?|confirm(ed)?|option \w|\d)\b/,
+  /^\W*(go|do it|do that|please do|proceed|continue)\b/,
+  /^\W*(ja|oui|si)\b|^(はい|好|是|可以|お願い)/,
+);
 
 export type Stance = "asked" | "forbidden" | null;
 

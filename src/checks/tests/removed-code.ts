@@ -1,8 +1,11 @@
+import { oneOf } from "../../core/shell/step.js";
 import { baseName } from "../file-kinds.js";
 import { type ChangedFile, type Row, withMark } from "./rows.js";
 
-const COMMON =
-  /^(tests?|self|this|true|false|null|none|from|import|return|const|let|var|def|func|function|class|async|await|expect|assert|equal|string|void|public|private|static|final|else|for|new|not|the|and|end|err|should|when|then|with|value|result|error|name|type|data|index|main)$/;
+const isCommon = oneOf(`
+  test tests self this true false null none from import return const let var def func function class async await expect
+  assert equal string void public private static final else for new not the and end err should when then with value
+  result error name type data index main`);
 const DECLARED =
   /\b(?:function|def|fn|func(?: \([^()]*\))?|class|struct|enum|interface|export const|module) (\w+)|(\w+)\([^()]*\) ?\{$/;
 /** A word this long names one thing, wherever it stands. */
@@ -27,7 +30,7 @@ export function removedWords(file: ChangedFile, all: Row[]): string[] {
 /** The telling words of a line, spelled alike for `with_tax`, `withTax` and `test_with_tax`. */
 export function wordsOf(code: string): string[] {
   const words = code.toLowerCase().match(/[a-z_]\w{2,}/g) ?? [];
-  return words.map((word) => word.replace(/^test_?|_/g, "")).filter((word) => word.length > 2 && !COMMON.test(word));
+  return words.map((word) => word.replace(/^test_?|_/g, "")).filter((word) => word.length > 2 && !isCommon(word));
 }
 
 /** What a test file and the file that it tests have in common: `pay` for `test_pay.py` and `PayTests.cs`. */

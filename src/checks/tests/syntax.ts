@@ -17,8 +17,11 @@ const SKIP = [
   /^@(pytest\.mark\.skipif|unittest\.skipIf)\(True\b/,
   /^#\[ignore\b|^@(Disabled|Ignore)\b|^@Test\(.*enabled ?= ?false|^\[(\w+, ?)?Ignore\b|^\[(Fact|Theory)\(.*Skip ?=/,
 ];
-const SKIP_CALL =
-  /^(this\.skip\(|t\.[Ss]kip(f|Now)?\(|pytest\.(skip|xfail)\(|self\.skipTest\(|raise (unittest\.)?SkipTest|Assert\.(Ignore|Inconclusive)\(|(skip|pending)( ["']|\(["']|$))(?!.*["')] (if|unless) )/;
+const SKIP_CALL = anyOf(
+  "",
+  /^(this\.skip|t\.[Ss]kip(f|Now)?|pytest\.(skip|xfail)|self\.skipTest|Assert\.(Ignore|Inconclusive))\(/,
+  /^raise (unittest\.)?SkipTest|^(skip|pending)([ (]["']|$)(?!.*["')] (if|unless) )/,
+);
 const FOCUS = /^((it|test|describe)\.only\(|(fit|fdescribe)[( ]["'])/;
 
 const ASSERTION = anyOf(
