@@ -1,8 +1,8 @@
 import { type Desk, openDesks } from "./board/desk.js";
 import { findRecord, readHistory, readRoundRecord } from "./board/history.js";
+import { isPaused, pausedProjects, setPaused } from "./board/pause.js";
 import { currentRound, startRound } from "./board/round.js";
 import { conduct, type Run } from "./board/run.js";
-import { hooksPaused, readStatus } from "./board/status.js";
 import { openWorkspace, type Workspace } from "./board/workspace.js";
 import type { Board, BoardOptions } from "./core/board.js";
 import type { CallOptions } from "./core/board-types.js";
@@ -53,7 +53,7 @@ export function openBoard(options: BoardOptions = {}): Board {
     suggest: async (task = "", options = {}) =>
       (await import("./board/choose-roles.js")).suggestFor(desk(), task, options),
 
-    status: async () => readStatus(await here()),
+    status: async () => (await import("./board/status.js")).readStatus(await here()),
     newRound: async () => {
       const workspace = await here();
       startRound(workspace);
@@ -81,11 +81,8 @@ export function openBoard(options: BoardOptions = {}): Board {
       return prune(workspace.ledger(), before, { checkout: workspace.checkout, round: await currentRound(workspace) });
     },
 
-    hooksPaused: async () => hooksPaused(await here()),
-    pauseHooks: async (paused) => {
-      const { ledger, project } = await here();
-      changeNote<boolean>(ledger(), project, "paused", () => paused);
-    },
+    hooksPaused: async () => pausedProjects(desk()).length > 0 && isPaused(await here()),
+    pauseHooks: async (paused) => setPaused(await here(), paused),
     session: async <T>(id: string, change: (state: T | undefined) => T) => {
       const { ledger, redactor } = desk();
       return changeNote<T>(ledger(), hashOf(id), "session state", (state) => redactor.value(change(state))) as T;

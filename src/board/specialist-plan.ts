@@ -121,12 +121,15 @@ export function unchanged(source: Source, record: Clean): Source {
 }
 
 /**
- * Code that this reviewer has already read whole is only listed. Where that would leave nothing new, what has
- * changed is something else (a file left the change, or one that was looked up), and all is read again.
+ * Code that this reviewer has already read whole is only listed. All is read again where that would leave nothing
+ * new, because a file has left the change or one that was looked up has changed, and where a new plan or transcript
+ * must be judged against the code.
  */
 function stillToReview(run: Run, keys: Map<Source, Clean>): Source[] {
   const reviewed = reviewedIn(run.workspace.ledger(), [...keys.values()]);
-  if ([...keys.values()].every((key) => reviewed.has(key))) return [...keys.keys()];
+  const isClaim = ([{ kind }, key]: [Source, Clean]): boolean =>
+    (kind === "transcript" || kind === "text") && !reviewed.has(key);
+  if ([...keys.values()].every((key) => reviewed.has(key)) || [...keys].some(isClaim)) return [...keys.keys()];
   return [...keys].map(([source, key]) => {
     const record = reviewed.get(key);
     return record && (source.kind === "diff" || source.kind === "file") ? unchanged(source, record) : source;

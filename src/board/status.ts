@@ -3,15 +3,11 @@ import type { Status } from "../core/board-types.js";
 import { SLOTS } from "../core/model.js";
 import { diskFiles } from "../git/project-files.js";
 import { spentToday } from "../ledger/ceilings.js";
-import { readNote } from "../ledger/notes.js";
 import { countSeats } from "../ledger/seats.js";
 import { modelMap } from "./models.js";
+import { isPaused } from "./pause.js";
 import { currentRound } from "./round.js";
 import type { Workspace } from "./workspace.js";
-
-export function hooksPaused({ ledger, project }: Workspace): boolean {
-  return readNote<boolean>(ledger(), project, "paused") ?? false;
-}
 
 export async function readStatus(workspace: Workspace): Promise<Status> {
   const { host, root, redactor } = workspace;
@@ -43,7 +39,7 @@ export async function readStatus(workspace: Workspace): Promise<Status> {
       headCalls: countSeats(ledger, round, "head"),
     },
     today: spentToday(ledger),
-    hooksPaused: hooksPaused(workspace),
+    hooksPaused: isPaused(workspace),
     notices: [...new Set([...loaded.notices, ...routes.flatMap((route) => route.notices)])],
   });
 }

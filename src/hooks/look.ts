@@ -68,8 +68,7 @@ export async function look(board: Board, hook: AgentHook, call: HookCall, env: E
   if (checked.transcript?.subagent || checked.transcript?.interrupted) return null;
   // A stop that follows a block is let through whatever a model would say.
   const paid = roles.length > 0 && !call.continued && !checked.error;
-  // Fresh, because a new claim is judged against all of the work, also the code that an earlier call has read.
-  const options = { ...evidence, roles, model, signal, hook: true, fresh: true };
+  const options = { ...evidence, roles, model, signal, hook: true };
   const result = paid ? await board.review(TASKS[event], options) : checked;
   return { notes: notesOf([checked, result], hook), turn: checked.transcript?.turns ?? 0, result };
 }

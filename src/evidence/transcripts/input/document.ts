@@ -1,6 +1,6 @@
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
 import { fields } from "../json.js";
-import { LONGEST_RECORD, PREAMBLE, recordTooLong, type Visitor } from "./records.js";
+import { LONGEST_RECORD, PREAMBLE, recordTooLong, type Visitor } from "./visitor.js";
 
 const HEADER_FIELDS = ["info", "projectHash", "kind"];
 const NEWLINE = 10;

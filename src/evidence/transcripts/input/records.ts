@@ -1,22 +1,10 @@
-import { type Fields, parseObject } from "../json.js";
-import { MEGABYTE, tooLarge } from "../limits.js";
+import { parseObject } from "../json.js";
 import type { TranscriptFile } from "./file.js";
-
-export const LONGEST_RECORD = 16 * MEGABYTE;
-
-export interface Visitor {
-  see(record: Fields, line: number): void;
-  /** A line that is no JSON object. A torn last line is not reported. */
-  damaged?(line: number): void;
-  /** Whether the rest of the file is of no interest. */
-  done?(): boolean;
-}
+import { LONGEST_RECORD, PREAMBLE, recordTooLong, type Visitor } from "./visitor.js";
 
 /** `lines`: one JSON object a line. `document`: one object, whose `messages` are the records. */
 export type Layout = "lines" | "document";
 
-/** OpenCode has printed this before its export. */
-export const PREAMBLE = /^\s*Exporting session: ?[\w-]*/;
 const DOCUMENT = /^\s*\{(?:[ \t\r]*\n|\s*"(?:info|messages)"|\s*"(?:sessionId|projectHash)"[^{\n]*"messages"\s*:)/;
 
 export async function layoutOf(file: TranscriptFile): Promise<Layout> {
@@ -29,10 +17,6 @@ export async function scan(file: TranscriptFile, layout: Layout, visitor: Visito
   if (layout === "document") return (await import("./document.js")).scanDocument(file.text(), visitor);
   await scanLines(file.text(), visitor);
   return { cutShort: false };
-}
-
-export function recordTooLong(line: number): Error {
-  return tooLarge(`a record of over ${LONGEST_RECORD / MEGABYTE} MB at line ${line}`);
 }
 
 async function scanLines(chunks: AsyncIterable<string>, visitor: Visitor): Promise<void> {
