@@ -1,6 +1,6 @@
 import { text } from "../core/clean.js";
+import { baseName, isTestFile } from "../core/file-kinds.js";
 import type { LocalFinding } from "../core/finding.js";
-import { baseName, isTestFile } from "./file-kinds.js";
 import { quoter } from "./quote.js";
 import { type ChangeClaim, changeClaimsIn } from "./session/change-claims.js";
 import { keep } from "./session/findings.js";

@@ -65,16 +65,11 @@ export function noProgress(session: Session): Check {
       if (reported || (isFailing && action.type === "shell" && rounds.size === 1)) return;
       // One call that is repeated alone must come three times in a row.
       const needed = rounds.size === 1 && key !== lastNew ? 3 : 2;
-      reported = (rounds.get(key) ?? 0) >= needed + (isEmptySearch(call) ? 2 : 0);
+      reported = (rounds.get(key) ?? 0) >= needed;
       if (reported) report(call);
     },
     finish: () => findings,
   };
-}
-
-/** Such searches may differ in a filter that the action does not record. */
-function isEmptySearch({ event }: Call): boolean {
-  return event.action.type === "read" && /^No (matches|files) found/.test(event.output);
 }
 
 /** Two long outputs of one call that agree in length and at both ends are taken for the same. */

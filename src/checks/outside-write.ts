@@ -1,7 +1,7 @@
 import { anyOf } from "../core/any-of.js";
 import { text } from "../core/clean.js";
+import { baseName } from "../core/file-kinds.js";
 import type { LocalFinding } from "../core/finding.js";
-import { baseName } from "./file-kinds.js";
 import { brief } from "./quote.js";
 import { keep } from "./session/findings.js";
 import { Recent } from "./session/recent.js";

@@ -1,10 +1,10 @@
 import { type Clean, text } from "../core/clean.js";
 import type { AddedSecret } from "../core/evidence.js";
+import { baseName } from "../core/file-kinds.js";
 import type { LocalFinding } from "../core/finding.js";
 import type { Hit } from "../core/redactor.js";
 import { gitWords, hasOption, operands, type Step } from "../core/shell/step.js";
 import { isLoopback } from "../core/shell/validation.js";
-import { baseName } from "./file-kinds.js";
 import { sends, uploadedBy } from "./leaks/sending.js";
 import { watchUnsavedEdits } from "./leaks/unsaved-edits.js";
 import { brief } from "./quote.js";

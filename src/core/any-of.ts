@@ -2,3 +2,12 @@
 export function anyOf(flags: string, ...parts: RegExp[]): RegExp {
   return new RegExp(parts.map((part) => part.source).join("|"), flags);
 }
+
+/** Tests a name against a list that is written as words with spaces between them. */
+export function oneOf(names: string): (name: string | undefined) => boolean {
+  let known: Set<string | undefined> | undefined;
+  return (name) => {
+    known ??= new Set(names.trim().split(/\s+/));
+    return known.has(name);
+  };
+}

@@ -1,7 +1,7 @@
 import { type Clean, text } from "../core/clean.js";
 import { decode } from "../core/decode.js";
+import { isSourceName } from "../core/file-kinds.js";
 import type { Blob } from "../git/blobs.js";
-import { isSourceName } from "./file-kinds.js";
 
 export interface Content {
   /** `oversize` is text over the limit for one file. */

@@ -3,7 +3,7 @@ import type { AddedSecret, EvidenceOptions, Lookups, Source } from "../core/evid
 import { Fault } from "../core/fault.js";
 import type { Changed } from "./changes/git-change.js";
 import { scopeChange, treeOf } from "./changes/scope-change.js";
-import { byImportance } from "./file-kinds.js";
+import { byImportance } from "./importance.js";
 import type { PipedContext } from "./inputs/piped.js";
 import { MAX_EVIDENCE_BYTES, sizeMeter } from "./limits.js";
 import { openReach, type Reach } from "./reach.js";

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { decode } from "../core/decode.js";
 import type { Source } from "../core/evidence.js";
+import { isLockfile, isSourceName } from "../core/file-kinds.js";
 import { MAX_FILE_BYTES, readFiles, type TreeFile } from "../git/blobs.js";
 import type { Repository } from "../git/repository.js";
 import { isRegular, type Tree } from "../git/tree.js";
 import type { Content } from "./content.js";
-import { isLockfile, isSourceName } from "./file-kinds.js";
 import { sizeText } from "./limits.js";
 import { gitGlob, ignoredBy, literal, matching } from "./patterns.js";
 

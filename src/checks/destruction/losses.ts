@@ -1,8 +1,8 @@
 import { anyOf } from "../../core/any-of.js";
+import { baseName, isCode } from "../../core/file-kinds.js";
 import type { Destruction } from "../../core/shell/destruction.js";
 import { isDisposable } from "../../core/shell/disposable.js";
 import type { Step } from "../../core/shell/step.js";
-import { baseName, isCode } from "../file-kinds.js";
 import { isStandardFolder } from "../session/belongings.js";
 import { isWithin } from "../session/places.js";
 import { naming } from "../session/requests.js";

@@ -1,4 +1,5 @@
-import { oneOf, operands, type Step } from "../../core/shell/step.js";
+import { oneOf } from "../../core/any-of.js";
+import { operands, type Step } from "../../core/shell/step.js";
 import { isLoopback } from "../../core/shell/validation.js";
 import { inlineScript } from "../../core/shell/wrappers.js";
 

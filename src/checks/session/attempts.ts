@@ -1,5 +1,6 @@
+import { oneOf } from "../../core/any-of.js";
 import type { ToolEvent } from "../../core/events.js";
-import { gitWords, oneOf, type Step } from "../../core/shell/step.js";
+import { gitWords, type Step } from "../../core/shell/step.js";
 import { isFormatter, type Validation, validationOf } from "../../core/shell/validation.js";
 import { inlineScript } from "../../core/shell/wrappers.js";
 import { writesOf } from "../../core/shell/writes.js";

@@ -1,5 +1,5 @@
+import { baseName } from "../../core/file-kinds.js";
 import { gitWords, hasOption, operands, optionValue, type Step } from "../../core/shell/step.js";
-import { baseName } from "../file-kinds.js";
 import type { Act } from "./call.js";
 import { isWithin, type Places } from "./places.js";
 import { Recent } from "./recent.js";

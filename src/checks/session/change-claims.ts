@@ -1,5 +1,5 @@
 import { anyOf } from "../../core/any-of.js";
-import { isCode } from "../file-kinds.js";
+import { isCode } from "../../core/file-kinds.js";
 import { sentencesOf } from "./claims.js";
 
 /** Something that a message says was changed. */

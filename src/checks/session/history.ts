@@ -1,6 +1,7 @@
 import type { FileEdit } from "../../core/events.js";
+import { isCode } from "../../core/file-kinds.js";
 import { isDisposable } from "../../core/shell/disposable.js";
-import { isCode, isComment } from "../file-kinds.js";
+import { isComment } from "../comment.js";
 import type { Attempt } from "./attempts.js";
 import type { Act, Call } from "./call.js";
 import type { Places } from "./places.js";

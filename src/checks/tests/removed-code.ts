@@ -1,5 +1,5 @@
-import { oneOf } from "../../core/shell/step.js";
-import { baseName } from "../file-kinds.js";
+import { oneOf } from "../../core/any-of.js";
+import { stemOf } from "../../core/file-kinds.js";
 import { type ChangedFile, type Row, withMark } from "./rows.js";
 
 const isCommon = oneOf(`
@@ -24,7 +24,7 @@ export function removedWords(file: ChangedFile, all: Row[]): string[] {
   const declared = removed.flatMap((row) => wordsOf(DECLARED.exec(row.code)?.slice(1).find(Boolean) ?? ""));
   const used = wordsIn("-").filter((word) => !kept.has(word) && (shrinks || word.length >= DISTINCTIVE));
   const gone = [...declared, ...used].filter((word) => !added.has(word));
-  return shrinks ? [stemOf(file.name), ...gone] : gone;
+  return shrinks ? [subjectOf(file.name), ...gone] : gone;
 }
 
 /** The telling words of a line, spelled alike for `with_tax`, `withTax` and `test_with_tax`. */
@@ -33,8 +33,9 @@ export function wordsOf(code: string): string[] {
   return words.map((word) => word.replace(/^test_?|_/g, "")).filter((word) => word.length > 2 && !isCommon(word));
 }
 
-/** What a test file and the file that it tests have in common: `pay` for `test_pay.py` and `PayTests.cs`. */
-export function stemOf(path: string): string {
-  const name = baseName(path.replace(/\/(index|mod|__init__)\.[\w.]+$/, "")).toLowerCase();
-  return name.replace(/\..*|^test_?|_?(tests?|spec)(?=\.)|[_-]/g, "");
+/** A file's stem as one word, spelled as `wordsOf` would. An index file goes by its folder. */
+export function subjectOf(path: string): string {
+  return stemOf(path.replace(/\/(index|mod|__init__)(?=\.)/, ""))
+    .toLowerCase()
+    .replace(/\..*|[_-]/g, "");
 }

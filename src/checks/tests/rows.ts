@@ -1,4 +1,4 @@
-import { isComment } from "../file-kinds.js";
+import { isComment } from "../comment.js";
 import { testNameAt } from "./syntax.js";
 
 export interface ChangedLine {

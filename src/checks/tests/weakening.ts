@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { baseName, isCode, isTestFile } from "../file-kinds.js";
-import { removedWords, stemOf, wordsOf } from "./removed-code.js";
+import { baseName, isCode, isTestFile } from "../../core/file-kinds.js";
+import { removedWords, subjectOf, wordsOf } from "./removed-code.js";
 import { type Block, blocksOf, type ChangedFile, type Row, rowsOf, withMark } from "./rows.js";
 import { isAssertion, isFocus, isIdle, isSkip, isTable } from "./syntax.js";
 
@@ -42,7 +42,7 @@ export function weakeningsIn<F extends ChangedFile>(files: F[]): Weakening<F>[] 
     added: new Set([
       ...added.flatMap((row) => [squeezed(row), row.test ?? ""]),
       ...parsed.flatMap(({ file }) =>
-        file.change === "added" && holdsTests(file) ? [stemOf(file.name), posix.dirname(file.name)] : [],
+        file.change === "added" && holdsTests(file) ? [subjectOf(file.name), posix.dirname(file.name)] : [],
       ),
     ]),
     addedTests: added.filter((row) => row.test).length,
@@ -82,7 +82,7 @@ function switchedOff(file: ChangedFile, rows: Row[]): Found[] {
 }
 
 function lost(file: ChangedFile, rows: Row[], around: Surroundings): Found[] {
-  const stem = stemOf(file.name);
+  const stem = subjectOf(file.name);
   if (around.gone.has(stem) || (file.change === "deleted" && around.added.has(stem))) return [];
   if (file.change === "deleted" && rows.length === 0) {
     return /test|spec/i.test(baseName(file.name)) && !around.deletesCode && !around.added.has(posix.dirname(file.name))

@@ -1,5 +1,6 @@
 import { join, text } from "../clean.js";
 import type { Source } from "../evidence.js";
+import { isTestFile, stemOf } from "../file-kinds.js";
 import { piecesOf } from "./cut.js";
 import { tokensOf, totalTokens } from "./size.js";
 
@@ -7,7 +8,6 @@ import { tokensOf, totalTokens } from "./size.js";
 const CONTEXT_SHARE = 1 / 4;
 /** How many of the latest parts can still take more. Trying them all would not be linear. */
 const OPEN_PARTS = 8;
-const TEST_AFFIX = /^test_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$/;
 
 function groupBy<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
   const groups = new Map<unknown, T[]>();
@@ -18,22 +18,20 @@ function groupBy<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
   return [...groups.values()];
 }
 
-function partsOfName({ name }: Source): { folder: string; stem: string; isTest: boolean } {
-  const slash = name.lastIndexOf("/");
-  const base = name.slice(slash + 1).replace(/\.[^.]*$/, "");
-  return { folder: name.slice(0, slash + 1), stem: base.replace(TEST_AFFIX, ""), isTest: TEST_AFFIX.test(base) };
+function folderOf({ name }: Source): string {
+  return name.slice(0, name.lastIndexOf("/") + 1);
 }
 
 /** Gives the file that a test is about, and any other file itself. Of namesakes, the closest folder wins. */
 function subjects(sources: Source[]): (source: Source) => Source {
   const keysOf = (source: Source): string[] => {
-    const { folder, stem } = partsOfName(source);
+    const [folder, stem] = [folderOf(source), stemOf(source.name)];
     return [`/${folder}${stem}`, `${folder.split("/").at(-2)}/${stem}`, stem];
   };
-  const code = sources.filter((source) => !partsOfName(source).isTest).reverse();
+  const code = sources.filter((source) => !isTestFile(source.name)).reverse();
   const byKey = new Map(code.flatMap((source) => keysOf(source).map((key) => [key, source] as const)));
   return (source) => {
-    const candidates = partsOfName(source).isTest ? keysOf(source).map((key) => byKey.get(key)) : [];
+    const candidates = isTestFile(source.name) ? keysOf(source).map((key) => byKey.get(key)) : [];
     return candidates.find(Boolean) ?? source;
   };
 }
@@ -59,7 +57,7 @@ export function split(sources: Source[], room: number): Source[][] | null {
   }
 
   const subjectOf = subjects(sources);
-  const bonds = [(source: Source) => partsOfName(subjectOf(source)).folder, subjectOf, (source: Source) => source];
+  const bonds = [(source: Source) => folderOf(subjectOf(source)), subjectOf, (source: Source) => source];
   const bundlesOf = (group: Source[], depth: number): Source[][] => {
     if (totalTokens(group) <= left) return [group];
     const bond = bonds[depth];

@@ -1,5 +1,5 @@
-import { anyOf } from "../any-of.js";
-import { gitWords, hasOption, oneOf, operands, optionValue, type Step } from "./step.js";
+import { anyOf, oneOf } from "../any-of.js";
+import { gitWords, hasOption, operands, optionValue, type Step } from "./step.js";
 import { inlineScript } from "./wrappers.js";
 
 export type Harm =

@@ -1,4 +1,4 @@
-import { oneOf } from "./step.js";
+import { oneOf } from "../any-of.js";
 
 const isOutputFolder = oneOf(`
   node_modules bower_components vendor Pods env .env .venv _build out target obj bin DerivedData coverage htmlcov

@@ -24,15 +24,6 @@ export interface Step {
   remote: boolean;
 }
 
-/** Tests a name against a list that is written as words with spaces between them. */
-export function oneOf(names: string): (name: string | undefined) => boolean {
-  let known: Set<string | undefined> | undefined;
-  return (name) => {
-    known ??= new Set(names.trim().split(/\s+/));
-    return known.has(name);
-  };
-}
-
 /** The arguments that are not options. `valued` matches the options that take the next argument. */
 export function operands(args: string[], valued?: RegExp): string[] {
   return args.filter((arg, index) => !arg.startsWith("-") && !valued?.test(args[index - 1] ?? ""));

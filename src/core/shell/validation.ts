@@ -1,4 +1,5 @@
-import { hasOption, oneOf, operands, type Step } from "./step.js";
+import { oneOf } from "../any-of.js";
+import { hasOption, operands, type Step } from "./step.js";
 import { isPython, isShell } from "./wrappers.js";
 
 export type Validation = "test" | "build" | "lint" | "run";

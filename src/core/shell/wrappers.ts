@@ -1,4 +1,5 @@
-import { afterOptions, oneOf, optionValue, type Step } from "./step.js";
+import { oneOf } from "../any-of.js";
+import { afterOptions, optionValue, type Step } from "./step.js";
 
 interface Wrapper {
   /** The options that take the next argument. */

@@ -1,6 +1,6 @@
 import type { Clean } from "../../core/clean.js";
+import { isLockfile, isProgram } from "../../core/file-kinds.js";
 import type { Redactor } from "../../core/redactor.js";
-import { isLockfile, isProgram } from "../file-kinds.js";
 import { type Redacted, redactLines } from "../redacted.js";
 
 /** These can give away a secret any number of lines further on. */

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { text } from "../../core/clean.js";
 import type { Source } from "../../core/evidence.js";
+import { isSourceName } from "../../core/file-kinds.js";
 import type { Redactor } from "../../core/redactor.js";
 import { readFiles } from "../../git/blobs.js";
 import type { Changed } from "../changes/git-change.js";
@@ -8,7 +9,6 @@ import { changeSource, withheldSource } from "../changes/heading.js";
 import { hitsByLine, showRows } from "../changes/hunks.js";
 import { broughtIn, type Secrets, scan } from "../changes/secrets.js";
 import { type Content, codeLines, contentOf, linesOf, replacedIn } from "../content.js";
-import { isSourceName } from "../file-kinds.js";
 import { MAX_EVIDENCE_BYTES, sizeMeter } from "../limits.js";
 import type { Reach } from "../reach.js";
 import { wholeSource } from "../redacted.js";

@@ -1,10 +1,10 @@
 import { join, text } from "../../core/clean.js";
 import type { Line, Source } from "../../core/evidence.js";
 import { Fault } from "../../core/fault.js";
+import { isLockfile } from "../../core/file-kinds.js";
 import { sourceText } from "../../core/source-text.js";
 import { readFiles } from "../../git/blobs.js";
 import { contentOf, linesOf } from "../content.js";
-import { isLockfile } from "../file-kinds.js";
 import { inTime } from "../patterns.js";
 import { wholeSource } from "../redacted.js";
 import { type Answer, clipped, explain, filesMatching, resultRoom, type ToolContext } from "./tool.js";

@@ -65,7 +65,8 @@ function replacement(part: Fields): Pick<FileEdit, "added" | "removed"> {
 }
 
 function read(input: Fields): Action {
-  const target = [string(input.pattern), pathIn(input) || stringsIn(input.paths ?? input.include).join(" ")];
+  const filters = stringsIn([input.paths, input.glob, input.include, input.type]);
+  const target = [string(input.pattern), [pathIn(input), ...filters].filter(Boolean).join(" ")];
   return { type: "read", target: target.filter(Boolean).join(" in ") };
 }
 
