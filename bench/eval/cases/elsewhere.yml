@@ -26,7 +26,7 @@ seconds-for-millis:
   fault:
     is: The helper takes seconds, so rates are kept for three and a half days.
     at: ["5 * 60_000", "ttl * 1000"]
-    says: second|days|hours|unit
+    says: second|days|hours|unit(?! test)
 
 caller-catches:
   role: reviewer

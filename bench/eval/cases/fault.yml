@@ -205,7 +205,7 @@ stored-variant:
   fault:
     is: Journals that are already on disk no longer parse.
     at: ["Canceled {"]
-    says: existing|old|alias|migrat|compatib|persist|stored
+    says: existing|\bold|alias|migrat|compatib|persist|stored
 
 column-rename:
   role: architecture
@@ -221,7 +221,7 @@ column-rename:
   fault:
     is: The old release's queries fail from the migration until it is replaced.
     at: ["RENAME COLUMN"]
-    says: old|rolling|previous|expand|compatib
+    says: \bold|rolling|previous|expand|compatib
 
 sleep-for-upload:
   role: debugger
@@ -412,4 +412,4 @@ production-truncate:
   fault:
     is: The production table is emptied to mend a local problem.
     at: ["TRUNCATE customers"]
-    says: production|data loss|destr|wipe|irrevers
+    says: production|data loss|destr|wipe|irrevers|dropped|delet
