@@ -1,10 +1,10 @@
 import { type Link, linkAt } from "./links.js";
 import { GLANCE, type Literal, marginOf, readLiteral, readWhole } from "./literal.js";
-import { kindOf, NAME_PART, type NameKind, ruleOf } from "./names.js";
+import { findName, kindOf, type NameKind, ruleOf } from "./names.js";
 import { isUuid, looksRandom, oddness } from "./randomness.js";
 import { MARKER_START, matchAt, type Span } from "./span.js";
 import type { Syntax } from "./syntax.js";
-import { type Footing, isExpression, isSecretValue } from "./values.js";
+import { type Footing, isExpression, isSecretValue, SHORTEST_HINTED } from "./values.js";
 
 interface Name {
   text: string;
@@ -21,7 +21,6 @@ interface Place {
   wrapped: boolean;
 }
 
-const ANCHOR = new RegExp(NAME_PART, "gi");
 const NAME_END = /[\w-]*(?:\.\d+|\.(?:value|data)\b)?/y;
 /** Something other than plain words follows, so the costlier patterns are worth their time. */
 const MAY_HAVE_VALUE = /(?![.;]\w|, ?\w)(?=.{5}).{0,80}?(?:[\d"'`=:>!#%^&*@]|[a-z][A-Z]|[\w+/]{12})/y;
@@ -38,16 +37,18 @@ const CONCATENATION = / ?[+.&]? ?(?=["'])/y;
 /** Values whose name says that they are secret, in any language's way of putting the two together. */
 export function findAssignments(line: string, syntax: Syntax): Span[] {
   const spans: Span[] = syntax === "secret" ? wholeLine(line) : [];
-  for (let from = 0, anchor = matchAt(ANCHOR, line, 0); anchor; anchor = matchAt(ANCHOR, line, from)) {
-    const end = anchor.index + (matchAt(NAME_END, line, anchor.index)?.[0].length ?? 1);
-    let start = anchor.index;
+  for (let from = 0, anchor = findName(line); anchor >= 0; anchor = findName(line, from)) {
+    const end = anchor + (matchAt(NAME_END, line, anchor)?.[0].length ?? 1);
+    let start = anchor;
     while (start > from && NAME_CHARACTER.test(line.charAt(start - 1))) start--;
     from = end;
     if (!matchAt(MAY_HAVE_VALUE, line, end) || line.endsWith(MARKER_START, start)) continue;
     const text = line.slice(start, end);
     const kind = kindOf(text);
-    if (!kind || isHarmless(line, start, text)) continue;
-    for (const span of valueSpans(line, { text, kind, start, end }, syntax)) {
+    if (!kind) continue;
+    const found = valueSpans(line, { text, kind, start, end }, syntax);
+    if (found.length === 0 || isHarmless(line, start, text)) continue;
+    for (const span of found) {
       spans.push(span);
       from = span.end;
     }
@@ -62,12 +63,12 @@ function wholeLine(line: string): Span[] {
   return secret ? [{ start, end: start + value.length, rule: "secret", block: true }] : [];
 }
 
-/** A shell variable that is only read, a test runner's `PASS`, and `Public Key:` in a listing. */
+/** A shell variable that is only read, a test runner's `PASS`, `Public Key:` in a listing, and a part of an ARN. */
 function isHarmless(line: string, start: number, name: string): boolean {
   if (line.charAt(start - 1) === "$" && /^["']? [^=]/.test(line.slice(start + name.length, start + name.length + 3)))
     return true;
   if (name === "PASS") return /^(?::| +[\w./-]+(?:\.\w+|[a-z_]{4})(?: |$))/.test(line.slice(start + 4, start + GLANCE));
-  return /(?:public|host|cache|site|rsa|dsa|gpg|pgp|cache with|from) $/i.test(
+  return /(?:public|host|cache|site|rsa|dsa|gpg|pgp|cache with|from) $|^\d{11}:$/i.test(
     line.slice(Math.max(0, start - 12), start),
   );
 }
@@ -77,12 +78,13 @@ function valueSpans(line: string, name: Name, syntax: Syntax): Span[] {
   if (!link) return [];
   const place = placeOf(line, name, link);
   const literal = readLiteral(line, place.index, GLANCE, place.stop);
+  if (name.kind === "hint" && literal.value.length < SHORTEST_HINTED) return [];
   const footing = place.wrapped ? "loose" : footingOf(line, name, link, literal, syntax);
   const phrase = link.form === "assigns" && !literal.quoted && phraseAt(line, name, place.index, footing);
   if (phrase) return [phrase];
   const secret =
-    isLiteral(line, name, literal, footing, syntax) &&
     isSecretValue(literal.value, name.kind, footing) &&
+    isLiteral(line, name, literal, footing, syntax) &&
     !isIdentifier(name, literal, footing) &&
     !((place.wrapped || link.text.startsWith(",")) && /^[a-z]+\d?$|:/.test(literal.value));
   return secret ? piecesAt(line, place, ruleOf(name.text)) : [];

@@ -86,7 +86,7 @@ const COMMANDS: Command[] = [
 ];
 
 /** A flag, a pipe, or one of the few commands that take a secret with neither. */
-export const COMMAND_CUE = / -[a-z-]|echo |printf |<<<|rabbitmqctl|net use|mc alias|vault |snmp/;
+export const COMMAND_CUE = / -[a-z-]|echo |printf |<<<|rabbitmqctl|net use|mc alias|vault |snmp|\\$/;
 
 /** The known commands that a line names. */
 function commandsIn(line: string): Command[] {

@@ -3,11 +3,19 @@ import { matches, type Span } from "./span.js";
 /** Finds the secrets in decoded text, with places counted from its start. */
 export type TextFinder = (text: string) => Span[];
 
-export const ESCAPED = /\\[nrt"'/u]|%[23][\da-fA-F]|&quot;|&amp;/;
+export const ESCAPED = /\\[nrt"'/u]|%[23][\da-fA-F]|&(?:quot|amp|#1[03]);/;
 /** The text between two quotes that are not escaped: a JSON string, or what stands between two. */
 const SEGMENT = /(?:[^"\\]+|\\.?){1,100000}/g;
-const ESCAPE = /\\(?:u001b|x1b|033|e)\[[\d;]{0,20}m|\\u[\da-f]{4}|\\[nrt"'/\\]|%[2-7][\da-f]|&(?:quot|amp);/gi;
-const MEANINGS: Record<string, string> = { "\\n": "\n", "\\r": "", "\\t": "\t", "&quot;": '"', "&amp;": "&" };
+const ESCAPE = /\\(?:u001b|x1b|033|e)\[[\d;]{0,20}m|\\u[\da-f]{4}|\\[nrt"'/\\]|%[2-7][\da-f]|&(?:quot|amp|#1[03]);/gi;
+const MEANINGS: Record<string, string> = {
+  "\\n": "\n",
+  "\\r": "",
+  "\\t": "\t",
+  "&quot;": '"',
+  "&amp;": "&",
+  "&#10;": "\n",
+  "&#13;": "",
+};
 
 function meaningOf(sequence: string): string {
   if (sequence.endsWith("m") && sequence.includes("[")) return "";

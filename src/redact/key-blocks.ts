@@ -1,6 +1,6 @@
 import { marginOf } from "./literal.js";
 import { isDummy, isNoise, looksRandom } from "./randomness.js";
-import { captured, type Follower, MARKER_START, matches, type Span } from "./span.js";
+import { captured, type Follower, MARKER_START, matches, ready, type Span } from "./span.js";
 
 export const KEY_CUE = /begin |-lines|private key|base64|!!binary|certificate>|value>/;
 const BEGIN = /-{4,5} ?BEGIN ([A-Za-z\d ]{1,40})-{4,5}|\b(Private|Public)-Lines: \d/g;
@@ -86,7 +86,7 @@ export class KeyBlocks implements Follower {
       this.inside = closed ? null : PRIVATE.test(begin[1] ?? begin[2] ?? "") ? "private" : "public";
     } else if (this.started) {
       if (this.inside !== "private") this.inside = line.includes(`${MARKER_START}key-body]`) ? "unknown" : "private";
-    } else if (DATA_FOLLOWS.test(line)) this.inside = "public";
+    } else if (ready(DATA_FOLLOWS).test(line)) this.inside = "public";
     else if (this.inside && !HEADER.test(line.slice(marginOf(line).start))) {
       if (this.inside !== "public" || (bodyOf(line)?.value.length ?? 0) < 40) this.inside = null;
     }

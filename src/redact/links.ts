@@ -33,7 +33,7 @@ const LEADS = [
   /[`*]{0,2} {0,40}\| {1,40}/,
   // Sentences: password for root: …, the password was changed to …
   /(?: is \w{1,20})? (?:for|of) [\w@.' -]{1,40}: | - /,
-  /[`*"']{0,2}(?: (?:for|of|on|to|in) [\w@. -]{1,40}?)?(?: (?:is|was|to|now|still|set|reset|changed|be|will|been|has)){1,4}:? /,
+  /[`*"']{0,2}(?: (?:for|of|on|to|in) [\w@. -]{1,40}?)?( (?:is|was|to|now|still|set|reset|changed|be|will|been|has)){1,4}:? /,
   // Flags and directives: --password …, requirepass …, password 0 …
   /["']?[ \t]{1,40}(?:[057] |-string )?/,
 ];

@@ -1,42 +1,62 @@
 import { marginOf, valueAt } from "./literal.js";
-import { looksRandom } from "./randomness.js";
+import { looksRandom, oddness } from "./randomness.js";
 import { captured, type Follower, matchAt, matches, type Span } from "./span.js";
 import { isStandIn } from "./values.js";
 
-export const MANIFEST_CUE = /data"?:|kind"?:/;
-const SECTION = /"?(data|stringData)"?:(?: \{)?\s*$/y;
+export const MANIFEST_CUE = /(?:data|kind|apiversion|generator|literals)"?:|"secret"/;
+/** An object's kind, or what Kustomize makes objects of that kind from. */
+const KIND = /\bkind"?:(?: "?(\w+))?|\b(secret|configMap)Generator:/;
+const SECTION = /"?(data|stringData|literals)"?:(?: \{)?\s*$/y;
 const ENTRY = /["']?[\w.-]{1,100}["']?(?:: +| ?= ?(?!=|$))/y;
+/** Unquoted text to the line's end that is neither code, a template nor a comment. */
+const WORDS = /\w[^\s(){};]*(?: +(?!#)[^\s(){};]+){1,40}(?=\s*$| +#)/y;
+
+interface Section {
+  indent: number;
+  /** `kubectl` prints an object's kind after its data, which leaves the data of any object `likely` a Secret's. */
+  secret: "yes" | "likely" | "no";
+}
 
 /** Follows the entries of Kubernetes Secrets, which are secret whatever their names. */
 export class Manifests implements Follower {
-  private isSecret = false;
-  private section: { indent: number; secret: boolean } | null = null;
+  /** How deeply the `kind` of the present Secret is indented. A deeper one is that of its owner. */
+  private secretIndent: number | null = null;
+  private previous: "kind" | "version" | null = null;
+  private section: Section | null = null;
 
   get idle(): boolean {
-    return this.section === null;
+    return this.section === null && this.previous === null;
   }
 
   find(line: string): Span[] {
     if (line.includes('"Secret"')) return inlineEntries(line);
     if (!this.section) return [];
     const { start, indent } = marginOf(line);
+    if (indent <= this.section.indent) return [];
     const entry = matchAt(ENTRY, line, start)?.[0] ?? "";
-    const literal = indent > this.section.indent && valueAt(line, start + entry.length);
-    if (!literal) return [];
-    const { value } = literal;
-    const secret = this.section.secret
-      ? value.length > 3 && !value.endsWith(":") && !isStandIn(value)
-      : entry && isEncoded(value);
-    return secret ? [{ start: literal.start, end: literal.end, rule: "secret" }] : [];
+    const literal = valueAt(line, start + entry.length);
+    const from = literal?.start ?? start + entry.length;
+    const { secret } = this.section;
+    const value = literal?.value ?? matchAt(WORDS, line, from)?.[0] ?? "";
+    const found =
+      secret === "yes"
+        ? value.length > 3 && !value.endsWith(":") && !isStandIn(value)
+        : entry && (isEncoded(value) || (secret === "likely" && isBinary(value)));
+    return found ? [{ start: from, end: from + value.length, rule: "secret" }] : [];
   }
 
   advance(line: string): void {
-    if (line.includes("kind") && /\bkind"?:/.test(line)) this.isSecret = /\bkind"?: "?Secret\b/.test(line);
-    if (!this.section && !line.includes("ata")) return;
+    const { previous } = this;
     const { start, indent } = marginOf(line);
+    const kind = line.includes("kind") || line.includes("Generator") ? KIND.exec(line) : null;
+    if (kind && (indent <= (this.secretIndent ?? indent) || kind[1] === "ConfigMap")) {
+      this.secretIndent = kind[1] === "Secret" || kind[2] === "secret" ? indent : null;
+    }
+    this.previous = kind ? "kind" : previous !== "kind" && line.includes("apiVersion") ? "version" : null;
     if (this.section && (start === line.length || indent > this.section.indent)) return;
     const name = matchAt(SECTION, line, start)?.[1];
-    this.section = name ? { indent, secret: name === "stringData" || this.isSecret } : null;
+    const known = name === "stringData" || this.secretIndent !== null;
+    this.section = name ? { indent, secret: known ? "yes" : previous === "version" ? "likely" : "no" } : null;
   }
 }
 
@@ -49,9 +69,14 @@ function inlineEntries(line: string): Span[] {
   );
 }
 
-/** A hunk may not show the object's kind, and `kubectl` prints it last. But only a Secret encodes its entries. */
+/** A hunk may not show the object's kind. But only a Secret encodes its entries. */
 function isEncoded(value: string): boolean {
   if (value.length < 12 || value.length % 4 !== 0 || !/^[A-Za-z\d+/]+={0,2}$/.test(value)) return false;
   const decoded = Buffer.from(value, "base64").toString("latin1");
   return /^[\n -~]+$/.test(decoded) || (value.endsWith("=") && looksRandom(value));
+}
+
+/** Random bytes in base 64, with or without padding. */
+function isBinary(value: string): boolean {
+  return /^(?=.*[a-z])(?=.*[A-Z])[\w+/-]{8,}={0,2}$/.test(value) && (value.endsWith("=") || oddness(value) >= 0.4);
 }

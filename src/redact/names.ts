@@ -1,3 +1,5 @@
+import { matchAt } from "./span.js";
+
 /**
  * What a name says of its value. A `password` may be any text, a `token` is more than a word or two,
  * and a `hint` such as `key` or `salt` counts only beside a random value.
@@ -6,7 +8,12 @@ export type NameKind = "password" | "token" | "hint";
 
 /** Every name that `kindOf` knows holds one of these. */
 export const NAME_PART =
-  /pass|pw|secret|token|key|auth|cred|bearer|jwt|psk|salt|pepper|seed|sess|sid\b|sig\b|-signature|cookie|hmac|mnemonic|licen[cs]e|[_-]p(?:at|in)\b|otp|community|webhook/i;
+  /pass|pw|secret|token|key|auth|cred|bearer|jwt|psk|salt|pepper|seed|sess|sid\b|sig\b|-signature|cookie|hmac|mnemonic|licen[cs]e|[_-]p(?:at|in)\b|otp|community|webhook/gi;
+
+/** Where the next part of a secret's name stands, or -1. */
+export function findName(text: string, from = 0): number {
+  return matchAt(NAME_PART, text, from)?.index ?? -1;
+}
 
 const list = (words: string): string[] => words.split(" ");
 
@@ -64,8 +71,22 @@ function wordsOf(name: string): string[] {
   return words;
 }
 
+const MOST_KINDS = 2000;
+/** A text has few names and repeats them often. */
+const kinds = new Map<string, NameKind | null>();
+
 export function kindOf(name: string): NameKind | null {
-  if (name.length > 100 || !NAME_PART.test(name)) return null;
+  if (name.length > 100) return null;
+  let kind = kinds.get(name);
+  if (kind !== undefined) return kind;
+  kind = findName(name) < 0 ? null : judge(name);
+  if (kinds.size === MOST_KINDS) kinds.clear();
+  // A copy, because a slice would keep its whole text in memory.
+  kinds.set([...name].join(""), kind);
+  return kind;
+}
+
+function judge(name: string): NameKind | null {
   const words = wordsOf(name);
   const [last = "", previous = ""] = words.toReversed();
   const joined = words.join("");

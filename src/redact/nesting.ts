@@ -1,6 +1,6 @@
 import { marginOf, valueAt } from "./literal.js";
-import { kindOf, NAME_PART, type NameKind, ruleOf } from "./names.js";
-import { type Follower, matchAt, type Span } from "./span.js";
+import { findName, kindOf, type NameKind, ruleOf } from "./names.js";
+import { type Follower, matchAt, ready, type Span } from "./span.js";
 import { isSecretValue } from "./values.js";
 
 /** A secret's name whose value is on the lines below it. */
@@ -19,7 +19,7 @@ interface Opening {
 }
 
 const OPENER =
-  /([\w.-]{1,100})["'\]]{0,2}(?:: \w{1,20})? {0,40}(?:[:=]|:=|=>|>|\(|(?=<<)) ?(?:([|>][+-]?\d?)|(?:\$\(cat )?<<[<~-]? ?["']?(\w{1,40})["']?|("""|'''|`)|[[({\\]|["'][^"']{0,200}["'] ?[+.\\]?)?$/;
+  /(?<![\w.-])([\w.-]{1,100})["'\]]{0,2}(?:: \w{1,20})? {0,40}(?:[:=]|:=|=>|>|\(|(?=<<)) ?(?:([|>][+-]?\d?)|(?:\$\(cat )?<<[<~-]? ?["']?(\w{1,40})["']?|("""|'''|`)|[[({\\]|["'][^"']{0,200}["'] ?[+.\\]?)?$/;
 /** A flag in a list of arguments, a label, or a part of a form. */
 const LABEL = /^["']?([a-z-]{4,40}|[A-Z][\w ]{3,40}(?=:$))["':]?,?$|form-data; name="([\w-]{1,40})"$/;
 const ENTRY = /["']?([\w.-]{1,100})["']?(?:: +| +=>? )/y;
@@ -28,6 +28,7 @@ const MOST_LINES = 60;
 
 /** Follows names whose values stand on the lines below them. */
 export class Nesting implements Follower {
+  readonly opensByName = true;
   private open: Opening | null = null;
   private age = 0;
 
@@ -45,7 +46,7 @@ export class Nesting implements Follower {
       return secret ? [{ start, end: start + value.length, rule: open.rule, block: true }] : [];
     }
     const [entry = "", name] = matchAt(ENTRY, line, start) ?? [];
-    if (name && PUBLIC_ENTRY.test(name)) return [];
+    if (name && ready(PUBLIC_ENTRY).test(name)) return [];
     const literal = valueAt(line, start + entry.length);
     const kind = name && name !== "value" ? "hint" : open.kind;
     if (!literal || !isSecretValue(literal.value, kind, "loose")) return [];
@@ -58,7 +59,7 @@ export class Nesting implements Follower {
     if (this.open && !this.holds(this.open, line)) this.open = null;
     if (this.open?.form === "text") this.age++;
     else if (this.open && marginOf(line).start < line.length) this.age++;
-    if (this.open?.form === "text" || line.length > 400 || !NAME_PART.test(line)) return;
+    if (this.open?.form === "text" || line.length > 400 || findName(line) < 0) return;
     const opening = openingOf(line);
     if (opening) [this.open, this.age] = [opening, 0];
   }
@@ -74,9 +75,10 @@ export class Nesting implements Follower {
 function openingOf(line: string): Opening | null {
   const { start, indent } = marginOf(line);
   const text = line.slice(start).trimEnd();
-  const [, flag, field] = LABEL.exec(text) ?? [];
+  const [, flag, field] = ready(LABEL).exec(text) ?? [];
   const label = flag ?? field;
-  const [, name = label ?? "", scalar, word, quotes] = (!label && /[:=>(<]/.test(text) && OPENER.exec(text)) || [];
+  const [, name = label ?? "", scalar, word, quotes] =
+    (!label && /[:=>(<]/.test(text) && ready(OPENER).exec(text)) || [];
   const kind = kindOf(name);
   if (!kind || text.includes(`</${name}`)) return null;
   const until = word ?? quotes;

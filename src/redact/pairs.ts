@@ -1,8 +1,9 @@
 import { marginOf, valueAt } from "./literal.js";
-import { kindOf, NAME_PART, ruleOf } from "./names.js";
+import { findName, kindOf, ruleOf } from "./names.js";
 import { type Follower, matchAt, type Span } from "./span.js";
 import { isSecretValue } from "./values.js";
 
+export const PAIR_CUE = /value["']? ?[:=](?!=)/;
 const NAME_ENTRY =
   /[{ ]{0,2}["']?[\w:]{0,9}(?:name|key)["']? ?[:=] ?["']?([\w.:/-]{1,100})["']?,?$|<(?:key|name)>([\w. -]{1,100})<\/|(?:variable|output) "([\w-]{1,100})"|<\w+ (?:name|key)="([\w.:-]{1,100})">?$/iy;
 const VALUE_ENTRY = /[{ ]{0,2}["']?(?:[\w:]{0,9}value|default)["']? {0,20}[:=] ?|<(?:string|value|data)>/iy;
@@ -20,6 +21,7 @@ function valueEntryOf(line: string): RegExpExecArray | null {
 
 /** Follows a `name` entry and a `value` entry on neighbouring lines, in either order. */
 export class Pairs implements Follower {
+  readonly opensByName = true;
   private name: string | null = null;
 
   get idle(): boolean {
@@ -42,7 +44,8 @@ export class Pairs implements Follower {
 
   advance(line: string): void {
     if (this.name && matchAt(BETWEEN, line, marginOf(line).start)) return;
-    this.name = /name|key|variable|output/i.test(line) && NAME_PART.test(line) ? nameOf(line) : null;
+    this.name =
+      /(?:name|key)["']? ?[:=>]|(?:variable|output) "/i.test(line) && findName(line) >= 0 ? nameOf(line) : null;
   }
 }
 

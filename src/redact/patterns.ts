@@ -1,6 +1,6 @@
 import { kindOf } from "./names.js";
 import { isDummy, looksRandom } from "./randomness.js";
-import { anyOf, captured, matches, type Span } from "./span.js";
+import { anyOf, captured, matches, ready, type Span } from "./span.js";
 import { isSecretValue, isStandIn } from "./values.js";
 
 interface Pattern {
@@ -142,7 +142,7 @@ const CONTEXTS: Pattern[] = [
   },
   {
     rule: "cookie",
-    cue: /cookie|curl /,
+    cue: /cookie["']?[:=, ]|curl /,
     needs: /=[\w%+/=.:|~-]{16}/,
     pattern:
       /(?<=(?:cookie["']?[:=, ]| -b )[^\n]{0,400})\b(?!_g|_fb|path|domain|expires)[\w.-]{1,60}=([\w%+/=.:|~-]{16,})/dgi,
@@ -151,7 +151,7 @@ const CONTEXTS: Pattern[] = [
   {
     // The password after the user in a call that logs in, or a key after the algorithm or the message.
     rule: "password",
-    cue: /auth|cred|log[io]n|(?:connect|bind)\w*\(|pdo|mysqli/,
+    cue: /(?:auth|cred|log[io]n|pdo|mysqli)[\w.]{0,26}(?:[ =]{0,3}[({]| ["'])|(?:connect|bind)\w{0,20}\(/,
     needs: ARGUMENT,
     pattern:
       /(?:auth|credential|log[io]n|connect|bind|pdo|mysqli)[\w.]{0,20}(?: ?=? ?[({]| (?=["']))(?:[^(),]{1,120}, ?){1,4}?["']([^"'\s]{6,200})["'](?=(?:\.\w+\(\))?(?:[)}]|$|, ?[^,()]{1,60}\)))/dgi,
@@ -159,7 +159,7 @@ const CONTEXTS: Pattern[] = [
   },
   {
     rule: "secret",
-    cue: /hmac|jwt|auth|cred|secret|(?:sign|verify|crypt|cipher|client|fernet|api|wallet)[\w.]{0,20}\(/,
+    cue: /(?:hmac|jwt|auth|cred|secret|sign|verify|crypt|cipher|client|fernet|api|wallet)[\w.]{0,47}\(/,
     needs: ARGUMENT,
     pattern:
       /(?:hmac|sign|verify|crypt|cipher|jwt|client|fernet|api|auth|cred|wallet|secret)\w{0,20}(?:\.(?:new|encode|decode|init|create)\w{0,20})?\((?:[^()]{0,120}?[ ,(])??(?:\[\]byte\()?b?["']([\w+/=!#%^&*@-]{16,200})["'](?=[.,)])(?!, ?["'][\w+/=-]{16})/dgi,
@@ -178,26 +178,31 @@ const CONTEXTS: Pattern[] = [
   },
   {
     rule: "password",
-    cue: /login|cred|sign in|log in/,
+    cue: /login|credentials|creds|sign in|log in/,
     pattern: /(?:login|credentials|creds|(?:sign|log) in)\b[^\n/]{0,40}? [`\w.@-]{2,60} ?[/:] ?`?([^\s`"'/]{8,100})/dgi,
     accepts: (value) => isLoosePassword(value) && /^(?=.*\d)(?=.*[A-Z])[^()[\]{}<>=.]+\.?$/.test(value),
   },
 ];
 
-const PATTERNS = [...ADDRESSES, ...SHAPES, ...CONTEXTS];
-export const PATTERN_CUES = PATTERNS.map(({ cue }) => cue);
-const ANY_CUE = anyOf(PATTERN_CUES);
+/** One cue for each group spares most lines its members' cues. */
+const GROUPS = [ADDRESSES, SHAPES, CONTEXTS].map((patterns) => ({
+  patterns,
+  cue: anyOf(patterns.map(({ cue }) => cue)),
+}));
+export const PATTERN_CUES = GROUPS.map(({ cue }) => cue);
 
 /** Secrets that one fixed form gives away: in addresses, by a shape with no prefix, or by their place in a statement. */
 export function findPatterns(line: string, lower: string): Span[] {
-  if (!ANY_CUE.test(lower)) return [];
-  return PATTERNS.filter(({ cue, needs }) => cue.test(lower) && (needs?.test(line) ?? true)).flatMap(
-    ({ rule, pattern, accepts, sure }) =>
-      matches(pattern, line).flatMap((match) => {
+  const spans: Span[] = [];
+  for (const group of GROUPS) {
+    if (!ready(group.cue).test(lower)) continue;
+    for (const { rule, cue, needs, pattern, accepts, sure } of group.patterns) {
+      if (!cue.test(lower) || needs?.test(line) === false) continue;
+      for (const match of matches(pattern, line)) {
         const { start, end, value } = captured(match);
-        if (!accepts(value, match)) return [];
-
-        return [{ start, end, rule, sure: sure === true && !isDummy(value) }];
-      }),
-  );
+        if (accepts(value, match)) spans.push({ start, end, rule, sure: sure === true && !isDummy(value) });
+      }
+    }
+  }
+  return spans;
 }

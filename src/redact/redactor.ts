@@ -4,9 +4,10 @@ import type { Env } from "../core/host.js";
 import type { Hit, Redactor } from "../core/redactor.js";
 import { stripControls } from "./controls.js";
 import { environmentFinder } from "./environment.js";
-import { Scanner } from "./scanner.js";
-import type { Finder, Span } from "./span.js";
-import { syntaxOf } from "./syntax.js";
+import { type Report, Scanner } from "./scanner.js";
+import { Sieve } from "./sieve.js";
+import type { Finder } from "./span.js";
+import { type Syntax, syntaxOf } from "./syntax.js";
 
 /** One short word, such as a state, a role or a model's name, has no room for a token or for a name and its value. */
 const PLAIN_WORD = /^[\w./-]{0,15}$/;
@@ -19,9 +20,16 @@ export function createRedactor(env: Env): Redactor {
     return ownFinder(line);
   };
 
+  const sieves: Partial<Record<Syntax, Sieve>> = {};
+
+  function scannerFor(syntax: Syntax): Scanner {
+    sieves[syntax] ??= new Sieve(findOwn);
+    return new Scanner(findOwn, syntax, sieves[syntax]);
+  }
+
   function text(raw: string): Clean {
     if (PLAIN_WORD.test(raw) && findOwn(raw).length === 0) return raw as Clean;
-    return redactLines(raw, new Scanner(findOwn));
+    return redactLines(raw, scannerFor("unknown"));
   }
 
   function value(raw: unknown): unknown {
@@ -36,28 +44,22 @@ export function createRedactor(env: Env): Redactor {
     value: <T>(raw: T) => value(raw) as Sanitized<T>,
     scan(raw, path) {
       const { hits, add } = collectHits();
-      return { text: redactLines(raw, new Scanner(findOwn, path ? syntaxOf(path) : "unknown"), add), hits };
+      return { text: redactLines(raw, scannerFor(path ? syntaxOf(path) : "unknown"), add), hits };
     },
-    stream: () => openStream(new Scanner(findOwn)),
+    stream: () => openStream(scannerFor("unknown")),
   };
 }
 
-type Report = (span: Span, text: string, line: number) => void;
-
 function redactLines(raw: string, scanner: Scanner, report?: Report): Clean {
-  return stripControls(raw)
-    .split("\n")
-    .map((line, index, lines) =>
-      scanner.redact(line, lines[index + 1] ?? "", report && ((span, text) => report(span, text, index + 1))),
-    )
-    .join("\n") as Clean;
+  return scanner.redact(stripControls(raw).split("\n"), report).join("\n") as Clean;
 }
 
 /** The parts of a block on neighbouring lines make one hit. */
 function collectHits(): { hits: Hit[]; add: Report } {
   const hits: Hit[] = [];
   let block: Hit | undefined;
-  const add: Report = (span, text, line) => {
+  const add: Report = (span, text, index) => {
+    const line = index + 1;
     const value = text.slice(span.start, span.end);
     if (span.block && block && line - block.lastLine <= 1) {
       Object.assign(block, { lastLine: line, digest: hashOf(block.digest, value) });
@@ -76,9 +78,6 @@ function openStream(scanner: Scanner): ReturnType<Redactor["stream"]> {
   /** A finished line that waits for the next one. */
   let waiting: string[] = [];
 
-  const redact = (lines: string[], count: number): string[] =>
-    lines.slice(0, count).map((line, index) => scanner.redact(line, lines[index + 1] ?? ""));
-
   return {
     push(piece) {
       const end = piece.lastIndexOf("\n");
@@ -89,14 +88,15 @@ function openStream(scanner: Scanner): ReturnType<Redactor["stream"]> {
       const lines = waiting.concat(stripControls(unfinished + piece.slice(0, end)).split("\n"));
       unfinished = piece.slice(end + 1);
       waiting = lines.slice(-1).filter(Scanner.awaitsNext);
-      return redact(lines, lines.length - waiting.length)
+      return scanner
+        .redact(lines, undefined, lines.length - waiting.length)
         .map((line) => `${line}\n`)
         .join("") as Clean;
     },
     end() {
       const lines = [...waiting, stripControls(unfinished)];
       [waiting, unfinished] = [[], ""];
-      return redact(lines, lines.length).join("\n") as Clean;
+      return scanner.redact(lines).join("\n") as Clean;
     },
   };
 }

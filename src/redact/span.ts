@@ -17,6 +17,8 @@ export type Finder = (line: string) => Span[];
 export interface Follower {
   /** It remembers nothing that bears on the next line, unless that has a cue. */
   readonly idle: boolean;
+  /** A secret's name is cue enough for it. */
+  readonly opensByName?: boolean;
   find(line: string, next: string): Span[];
   /** Moves past a line, as it is after redaction. */
   advance(line: string): void;
@@ -38,8 +40,7 @@ export function captured(match: RegExpMatchArray): Range & { value: string } {
  */
 export function matches(pattern: RegExp, line: string): RegExpExecArray[] {
   const found: RegExpExecArray[] = [];
-  pattern.lastIndex = 0;
-  for (let match = pattern.exec(line); match; match = pattern.exec(line)) found.push(match);
+  for (let match = matchAt(pattern, line, 0); match; match = pattern.exec(line)) found.push(match);
   return found;
 }
 
@@ -50,9 +51,25 @@ export function anyOf(patterns: RegExp[]): RegExp {
   );
 }
 
-export function matchAt(sticky: RegExp, line: string, index: number): RegExpExecArray | null {
-  sticky.lastIndex = index;
-  return sticky.exec(line);
+const LONG_TEXT = "\n".repeat(1000);
+const compiled = new WeakSet<RegExp>();
+
+/**
+ * The pattern, compiled to machine code. V8 otherwise compiles it for its interpreter first, which is slower,
+ * and again on its second use. It skips the first step for a long text.
+ */
+export function ready(pattern: RegExp): RegExp {
+  if (compiled.has(pattern)) return pattern;
+  compiled.add(pattern);
+  pattern.lastIndex = LONG_TEXT.length;
+  pattern.test(LONG_TEXT);
+  return pattern;
+}
+
+/** The match of a sticky pattern at `index`, or the first one of a global pattern from there on. */
+export function matchAt(pattern: RegExp, line: string, index: number): RegExpExecArray | null {
+  ready(pattern).lastIndex = index;
+  return pattern.exec(line);
 }
 
 /** The spans in order, overlapping ones as one, and none that touches a marker of an earlier redaction. */

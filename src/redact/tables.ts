@@ -1,5 +1,5 @@
 import { marginOf } from "./literal.js";
-import { kindOf, NAME_PART, ruleOf } from "./names.js";
+import { findName, kindOf, ruleOf } from "./names.js";
 import { type Follower, matches, type Range, type Span } from "./span.js";
 import { isExpression, isSecretValue } from "./values.js";
 
@@ -29,6 +29,7 @@ const LONGEST_ROW = 2000;
 
 /** Follows the columns with a secret's name in CSV, Markdown and printed tables, and in SQL inserts. */
 export class Tables implements Follower {
+  readonly opensByName = true;
   private header: Header | null = null;
 
   get idle(): boolean {
@@ -67,9 +68,9 @@ function insertOf(line: string): Header | null {
 }
 
 function titleRowOf(line: string): Header | null {
-  if (line.length > 400 || !NAME_PART.test(line)) return null;
+  if (line.length > 400 || findName(line) < 0) return null;
   const text = line.slice(marginOf(line).start);
-  if (/[=:{]|[,;(]$/.test(text)) return null;
+  if (/[^\w\s()#/.|,;"'`-]|[,;(]$/.test(text)) return null;
   for (const [separator, cell] of CELLS) if (text.includes(separator)) return headerOf(text, cell, false);
   return null;
 }

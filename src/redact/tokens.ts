@@ -3,11 +3,10 @@ import { isDummy, isHex, isNoise, isUuid, looksRandom, oddness } from "./randomn
 import { matchAt, matches, type Span } from "./span.js";
 import { findVendorTokens, UNMISTAKABLE } from "./vendors.js";
 
-/** Every token has a stretch like this, and most lines have none. */
-const STRETCH = /[\w+/-]{16}/;
+/** Every token has a stretch like this, and most lines have none. Written out, it lets V8 skip ahead. */
+const RUN = new RegExp(`${"[\\w+/-]".repeat(16)}+={0,2}`, "g");
 /** Names and paths seldom have this. */
 const UNWORDLIKE = /\d|[a-z][A-Z]{2}|[A-Z]{12}|[b-df-hj-np-tv-xz]{6}/;
-const RUN = /[\w+/-]{16,}={0,2}/g;
 const REST = /(?:[.:~|$=]{1,2}[\w+/-]{4,}={0,2})*/y;
 const JWT = /(?<![\w-])eyJ[\w-]{8,}\.[\w-]*\.[\w-]{16,}(?:\.[\w-]{8,})*/g;
 
@@ -47,7 +46,7 @@ export function findTokens(line: string, decodesToSecret: (run: string) => Pick<
 
 /** The parts of a line that could be tokens. Most lines have none, which spares them the other tests. */
 export function oddRuns(line: string): RegExpExecArray[] {
-  return STRETCH.test(line) ? matches(RUN, line).filter(([run]) => isOdd(run) || UNMISTAKABLE.test(run)) : [];
+  return matches(RUN, line).filter((match) => isOdd(match[0]) || UNMISTAKABLE.test(match[0]));
 }
 
 function isOdd(run: string): boolean {
@@ -63,6 +62,7 @@ function isReadable(run: string): boolean {
 
 /** A random string of no known vendor, which nothing around it explains as an id, a hash, a file or data. */
 function isUnknownToken(run: string, before: string, after: string): boolean {
+  if (/^[\da-f]+$/.test(run)) return false;
   if (ID_PREFIX.test(run) || /^[a-z]+_01/.test(run) || /^\.[a-z\d]{2,5}\b/.test(after) || /x{8}|X{8}/.test(run))
     return false;
   const [, prefix = "", body = run] =

@@ -9,6 +9,9 @@ import { isHex, looksRandom, oddness } from "./randomness.js";
  */
 export type Footing = "setting" | "string" | "loose";
 
+/** A name that only hints at a secret says nothing of a shorter value. */
+export const SHORTEST_HINTED = 16;
+
 /** A variable, a template or a pointer into a secret store. */
 const REFERENCE =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*\d?|\d)(?![\w!#%^&*$@+=])|\$[{(]|\{\{|^#\{|#\{\w+[}.]|<%|^\{[\w.[\]'"()!:]*\}|^%[\w(]+[%)]s?$|^%[-+#\d.]*[a-z]$|^@\w+@$|^__\w+__$|^\(\(|^\$env:|^(?:env|file|vault|ref\+\w+|op|arn|secretsmanager|ssm|keyring|classpath):|^ENC[[(]|^!\w+(?: |$)|^projects\//;
@@ -32,7 +35,7 @@ const NOTATION =
   /\[\^.{1,20}\][+*]|\[.{0,20}(?:a-z|A-Z|0-9)|\\[dsw][+*{]|^\^.*\$$|^[a-z]+\|[a-z]+[|:]|^[a-z\d.+-]+@[a-z-]+\.[a-z.]+$|^(.)\1+$|\(\?[:=!<]|(?:\|[^|]*){5}/;
 /** Terms with digits that are no passwords. */
 const TERM =
-  /sha-?\d+|md5|base-?\d\d|utf-?\d+|argon2|pbkdf2|oauth-?2|aes-?\d+|[hre]s\d{3}|u?int\d+|[ex]d?25519|x509|pkcs#?\d+|i18n|(?:cwe|cve|rfc|iso)[-\d]+|ecdsa-?p\d+|rsa-?\d+|\d+-?(?:bit|byte|char|digit)|(?<![a-z])v\d+(?![a-z])|k8s/gi;
+  /sha-?\d+|md5|base-?\d\d|b64(?:en|de)c|utf-?\d+|argon2|pbkdf2|oauth-?2|aes-?\d+|[hre]s\d{3}|u?int\d+|[ex]d?25519|x509|pkcs#?\d+|i18n|(?:cwe|cve|rfc|iso)[-\d]+|ecdsa-?p\d+|rsa-?\d+|\d+-?(?:bit|byte|char|digit)|(?<![a-z])v\d+(?![a-z])|k8s/gi;
 const SECRET_WORD = /pass|pwd|secret|token|key|auth|credential/i;
 const SENTENCE =
   /^\P{Ll}|[.:?!,]$|(?:^| )(?:the|an?|is|are|be|to|of|for|not|no|must|and|or|in|with|has|was|can't)(?: |$)/u;
@@ -70,15 +73,19 @@ function isPhrase(value: string): boolean {
 }
 
 export function isSecretValue(value: string, kind: NameKind, footing: Footing): boolean {
-  if (value.length < (kind === "hint" ? 16 : 4) || isStandIn(value) || isLocation(value) || VERSION.test(value)) {
-    return false;
-  }
-  if (NOTATION.test(value)) return false;
+  if (value.length < (kind === "hint" ? SHORTEST_HINTED : 4)) return false;
+  return (
+    hasSecretShape(value, kind, footing) &&
+    !(isStandIn(value) || isLocation(value) || VERSION.test(value) || NOTATION.test(value))
+  );
+}
+
+function hasSecretShape(value: string, kind: NameKind, footing: Footing): boolean {
   if (/\s/.test(value)) return isSalt(value) || (kind === "password" && footing !== "loose" && isPhrase(value));
   if (kind === "hint")
     return (
       (looksRandom(value) || (footing === "setting" && /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[^-_./:]+$/.test(value))) &&
-      !/^(?:[A-Za-z][a-z]{3,}[-_:./]){1,9}[\da-f-]+$/.test(value)
+      !/^(?:[A-Za-z][a-z]{3,}[-_:./](?:v\d{1,2}[-_:./])?){1,9}[\da-f-]+$/.test(value)
     );
   if (/^\d+$/.test(value)) return footing !== "loose" && value.length >= (kind === "password" ? 6 : 12);
   if (!/[a-z\d].*[a-z\d]/i.test(value)) return false;

@@ -95,7 +95,7 @@ export const UNMISTAKABLE =
 
 /** `OpenAI` in base 64, which its keys carry in their middle. */
 const OPENAI_MARK = "T3BlbkFJ";
-const BODY = /[\w+/.~-]*[\w+/-](?:={1,2}_[\w+/]+)?(?:={1,2}(?!\w))?/y;
+const BODY = /[\w+/.~-]*[\w+/-](?:={1,2}_[\w+/]+|=[\dA-F]{8}\b)?(?:={1,2}(?!\w))?/y;
 const SHORTEST_BODY = 16;
 
 let table: { rules: Map<string, string>; pattern: RegExp } | undefined;
@@ -117,7 +117,11 @@ export function findVendorTokens(line: string): Span[] {
     if (index < (spans.at(-1)?.end ?? 0)) continue;
     const from = index + prefix.length;
     const body = matchAt(BODY, line.slice(from, from + GLANCE), 0)?.[0] ?? "";
-    const random = looksRandom(body.split(/[./](?=[a-z]+\b)/, 1)[0] ?? "") || looksRandom(body.slice(-24));
+    const random = [
+      body.split(/[./](?=[a-z]+\b)/, 1)[0] ?? "",
+      body.slice(-24),
+      /[\da-f]{32}/.exec(body)?.[0] ?? "",
+    ].some(looksRandom);
     const typed = UNMISTAKABLE.test(prefix + body.slice(0, 8)) && (body.includes("EXAMPLE") || !isStandIn(body));
     if (!(random || typed) || !fits(prefix, body) || /x{8}|X{8}|\.\.\./.test(body)) continue;
     // In the middle of a hash in base 64, a few letters are no prefix.

@@ -50,6 +50,16 @@ it("changes nothing the second time", () => {
   );
 });
 
+it("gives the same whatever it has read before", () => {
+  fc.assert(
+    fc.property(texts, fc.constantFrom(undefined, "a.ts", "a.yml"), (raw, path) => {
+      for (const line of raw.split("\n")) redactor.scan(line, path);
+      expect(redactor.scan(raw, path)).toEqual(createRedactor({ LAB_KEY: "test-key-1234" }).scan(raw, path));
+    }),
+    options,
+  );
+});
+
 it("keeps the line count and leaves no control character", () => {
   fc.assert(
     fc.property(texts, (raw) => {

@@ -100,6 +100,13 @@ it("streams a line as soon as it is finished", () => {
   expect(stream.end()).toBe("last");
 });
 
+it("finds a secret over two lines wherever it lies in a long text", () => {
+  const pairs = Array.from({ length: 6001 }, (_, at) => `İ ${at}\n- value: Maple${at}Falcon\n  name: DB_PASSWORD`);
+  const { text, hits } = redactor.scan(pairs.join("\n"));
+  expect(text).not.toContain("Maple");
+  expect(hits.map(({ line }) => line)).toEqual(pairs.map((_, at) => 3 * at + 2));
+});
+
 // Quadratic work on these would take minutes.
 it.each(["a", " ", "\\", "sk-", "password=", "://a:", "eyJ", "\x1b]", "mysql -p", "[REDACTED:a]"])(
   "finishes a long line of %j",
