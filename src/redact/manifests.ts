@@ -8,8 +8,8 @@ export const MANIFEST_CUE = /(?:data|kind|apiversion|generator|literals)"?:|"sec
 const KIND = /\bkind"?:(?: "?(\w+))?|\b(secret|configMap)Generator:/;
 const SECTION = /"?(data|stringData|literals)"?:(?: \{)?\s*$/y;
 const ENTRY = /["']?[\w.-]{1,100}["']?(?:: +| ?= ?(?!=|$))/y;
-/** Unquoted text to the line's end that is neither code, a template nor a comment. */
-const WORDS = /\w[^\s(){};]*(?: +(?!#)[^\s(){};]+){1,40}(?=\s*$| +#)/y;
+/** Unquoted text to the line's end that is no code, template or comment, and not a key's first or last line. */
+const WORDS = /(?!BEGIN |END )\w[^\s(){};]*(?: +(?!#)[^\s(){};]+){1,40}(?=\s*$| +#)/y;
 
 interface Section {
   indent: number;

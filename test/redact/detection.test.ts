@@ -97,6 +97,11 @@ describe("private keys", () => {
     for (const line of body) expectCaught(text, line);
   });
 
+  it("knows a key inside a Secret for a sure one", () => {
+    const { hits } = redactor.scan(`kind: Secret\nstringData:\n  tls: |\n    ${lines.join("\n    ")}`);
+    expect(hits).toMatchObject([{ rule: "private-key", sure: true }]);
+  });
+
   it("keeps a diff's mark before a key", () => {
     expect(redactor.text(`+${body[0]}\n-${body[1]}`)).toBe("+[REDACTED:key-body]\n-[REDACTED:key-body]");
   });
