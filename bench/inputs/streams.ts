@@ -46,7 +46,7 @@ export function writeLog(folder: string, bytes: number): string {
   return writePieces(join(folder, `test-${bytes}.log`), bytes, passes, ending);
 }
 
-/** A Claude Code session in `cwd` that no check objects to: each turn reads, edits and passes its tests. */
+/** A Claude Code session in `cwd` that no check objects to: after one request, each turn reads, edits and passes its tests. */
 export function writeTranscript(folder: string, bytes: number, cwd: string): string {
   function turn(number: number): string {
     const file_path = join(cwd, `src/part${number % 500}.ts`);
@@ -57,7 +57,7 @@ export function writeTranscript(folder: string, bytes: number, cwd: string): str
     ];
     const edit = { file_path, old_string: `rate0 = ${number}`, new_string: `rate0 = ${number + 1}` };
     const messages: [string, unknown][] = [
-      ["user", `Raise the first rate of part ${number} by one.`],
+      number === 0 ? ["user", "Raise each part's first rate."] : ["assistant", [{ type: "text", text: "Next part." }]],
       ...tool("Read", { file_path }, source.join("\n")),
       ...tool("Edit", edit, "The file has been updated."),
       ...tool("Bash", { command: "pytest -v" }, `${passes(number)}===== 10 passed in 0.${number % 100}s =====`),
