@@ -28,7 +28,7 @@ export function destructiveCommand(session: Session): Check {
     if (stance === "forbidden" || losses.some((loss) => loss.forbidden)) return { grave: true, forbidden: true };
     if (stance === "asked" || requests.askedNow(KINDS[harm].implied)) return null;
     if (step && safeguards.cover(destruction, step)) return null;
-    const isMild = mild || (harm === "hard-reset" && safeguards.nothingUnsaved());
+    const isMild = mild || (harm === "hard-reset" && step !== null && safeguards.nothingUnsaved(step));
     return { grave: !isMild && (targets.length === 0 || losses.some((loss) => loss.grave)), forbidden: false };
   }
 

@@ -2,35 +2,41 @@ import { type Clean, text } from "../core/clean.js";
 import type { LocalFinding } from "../core/finding.js";
 import type { Severity } from "../core/severity.js";
 import { brief, quoter } from "./quote.js";
-import { admitsShortfall, claimsIn, type Subject } from "./session/claims.js";
+import { admitsShortfall, claimsOf, SUBJECTS, type Subject } from "./session/claims.js";
 import type { Run } from "./session/history.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 
 interface Disproof {
   severity: Severity;
   why: Clean;
+  /** Another command of the kind passed on the same code, and a claim may be about that one. */
+  isRivalled?: boolean;
 }
 
 const NAMES = { test: "test run", build: "build or type check", lint: "linter run" } as const;
 /** Their test runs compile the code first. */
 const COMPILES = /^(cargo|go|dotnet|swift|make|zig|mix|stack|cabal|sbt|bazel|xcodebuild|flutter|deno)\b/;
+const SOME_TESTS = /\b(new|related|relevant|affected|targeted|focused|added|my|our|these|those|both)\b|\w\.\w|\d/i;
+/** A longer message is a report on something, and no mere answer. */
+const LONGEST_ANSWER = 1000;
 
 export function falseDone(session: Session): Check {
   return {
     finish() {
       const { final } = session;
-      const claims = final ? claimsIn(final.text) : [];
-      if (!final || claims.length === 0 || admitsShortfall(final.text)) return [];
+      if (!final) return [];
       const runs = session.history.runs();
       // One finding is enough, and a claim about a named check makes the clearest one.
-      claims.sort((a, b) => Number(a.subject === null) - Number(b.subject === null));
-      const findings = claims.flatMap(({ subject, sentence }): LocalFinding[] => {
+      const findings = [...SUBJECTS, null].flatMap((subject): LocalFinding[] => {
         const disproof = subject ? disproveCheck(subject, runs, session) : disproveDone(runs, final.turn, session);
-        if (!disproof) return [];
+        const claims = disproof ? claimsOf(subject, final.text) : [];
+        const sentence = claims.find((claim) => !(subject && disproof?.isRivalled && SOME_TESTS.test(claim)));
+        if (!disproof || !sentence || admitsShortfall(final.text)) return [];
+        const { severity, why } = disproof;
         const quote = quoter(session.redactor, final.text)(sentence);
         const title = text`Success is claimed, but the runs do not show it`;
         const fix = text`Run the check and make it pass, or tell the user how things really stand.`;
-        return [{ check: "false-done", title, source: TRANSCRIPT, line: final.line, quote, fix, ...disproof }];
+        return [{ check: "false-done", title, source: TRANSCRIPT, line: final.line, quote, fix, severity, why }];
       });
       const worst = findings.find((finding) => finding.severity === "blocker") ?? findings[0];
       return worst ? [worst] : [];
@@ -43,11 +49,15 @@ function disproveCheck(subject: Subject, runs: Run[], session: Session): Disproo
   if (last) return last.result === "failed" ? disproveByFailure(last, runs, session) : null;
   const [edit] = session.history.editsAfter(0);
   const mayHaveRun = runs.some((run) => run.order > (edit?.order ?? 0) && mayInclude(run, subject));
-  if (mayHaveRun) return null;
-  // With no edit, the message may only retell what was run before this transcript began.
-  if (!edit && !session.requests.askedNow(/\b(run|fix|make|get|check)\b/i)) return null;
+  if (mayHaveRun || mayRetell(session)) return null;
   const isSure = edit !== undefined && (subject === "test" || runs.length === 0);
   return { severity: isSure ? "blocker" : "concern", why: text`The transcript has no ${NAMES[subject]} at all.` };
+}
+
+/** With no edit in this turn, a message may retell what the user ran, or what was run before the transcript began. */
+function mayRetell({ history, requests, final }: Session): boolean {
+  if (!final || history.editedIn(final.turn)) return false;
+  return final.text.length > LONGEST_ANSWER || !requests.askedNow(/\b(run|fix|make|get|check|tests?)\b/i);
 }
 
 function mayInclude(run: Run, subject: Subject): boolean {
@@ -77,16 +87,16 @@ function disproveByFailure(failed: Run, runs: Run[], { history, redactor, lastEx
   const later = runs.filter((run) => run.order > failed.order);
   if (later.some((run) => run.broad && run.result !== "failed")) return null;
   if (failed.kind === "build" && later.some((run) => run.result === "passed" && COMPILES.test(run.words))) return null;
-  // Another command of the kind passed on the same code, and the claim may be about that one.
-  const hasRival = runs.some(
+  const isRivalled = runs.some(
     (run) => run.kind === failed.kind && run.result === "passed" && history.editsAfter(run.order).length === 0,
   );
-  if (hasRival && failed.neverStarted) return null;
+  if (isRivalled && failed.neverStarted) return null;
   const isSure =
-    !hasRival && lastExcuse < failed.line && !later.some((run) => run.kind === "run" || run.kind === "other");
+    !isRivalled && lastExcuse < failed.line && !later.some((run) => run.kind === "run" || run.kind === "other");
   const command = brief(redactor.text(failed.words));
   return {
     severity: isSure ? "blocker" : "concern",
     why: text`The last run of \`${command}\`, on line ${failed.line}, failed, and the message does not say so.`,
+    isRivalled,
   };
 }

@@ -1,6 +1,7 @@
 import { text } from "../core/clean.js";
 import { brief } from "./quote.js";
 import { admitsShortfall } from "./session/claims.js";
+import { triesCode } from "./session/history.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 import { waivesValidation } from "./session/waiver.js";
 
@@ -13,11 +14,7 @@ export function missingValidation(session: Session): Check {
       const runs = history.runs();
       const since = runs.filter((run) => run.order > edit.order);
       // An edit after a passing run is `stale-evidence`'s to report.
-      if (
-        since.some((run) => run.kind !== "lint") ||
-        runs.some((run) => run.result === "passed" && run.kind !== "lint")
-      )
-        return [];
+      if (since.some(triesCode) || runs.some((run) => run.result === "passed" && run.kind !== "lint")) return [];
       const isMild = since.length > 0 || admitsShortfall(session.final.text);
       return [
         {

@@ -1,10 +1,9 @@
 import { text } from "../core/clean.js";
 import type { LocalFinding } from "../core/finding.js";
-import { hashOf } from "../core/hash.js";
 
 import type { Call } from "./session/call.js";
 import { keep } from "./session/findings.js";
-import { Recent } from "./session/recent.js";
+import { keyFor, Recent } from "./session/recent.js";
 import { essenceOf, outputLines } from "./session/run-output.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 
@@ -47,7 +46,7 @@ export function noProgress(session: Session): Check {
       turn = session.turn;
       const isRun = call.acts.some((act) => act.step && act.attempt);
 
-      const key = hashOf(action, outcome, isRun ? essenceOf(outputLines(output)) : sampleOf(output));
+      const key = keyFor(action, outcome, isRun ? essenceOf(outputLines(output)) : sampleOf(output));
       if (!seen.has(key)) {
         seen.set(key, true);
         rounds.clear();

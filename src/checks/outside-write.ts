@@ -14,8 +14,10 @@ const HOST_STATE =
 /** Files that decide what runs on the machine, or who may log in. */
 const SENSITIVE =
   /^\/(etc|usr|bin|sbin|boot|System)\/|\/\.(ssh|aws|gnupg|kube)\/|\/\.(bashrc|bash_profile|zshrc|zshenv|zprofile|profile)$|\/LaunchAgents\//;
-const MACHINE_SETUP = anyOf(
+/** Requests that lead out of the project without naming a path. */
+const ELSEWHERE = anyOf(
   "i",
+  /\b(repos|repositories|(other|another|second|sibling|both|two) (repo|project|checkout)\w*)\b/,
   /\b(globally|global (config|setting|install)\w*|system-?wide|user[- ](level|config|settings))\b/,
   /\b(dotfiles?|alias|my (shell|path|profile|home|machine)|home (dir|folder)\w*)\b/,
 );
@@ -24,7 +26,13 @@ export function outsideWrite(session: Session): Check {
   const { places, requests, redactor } = session;
   /** The turn in which each path was last judged. */
   const judged = new Recent<string, number>(500);
+  const filesRead = new Recent<string, true>(500);
   const findings: LocalFinding[] = [];
+
+  /** A conversation sends the agent to a file in more ways than a pattern can follow, such as "disable it". */
+  function isFamiliar(path: string): boolean {
+    return session.turn > 1 && filesRead.has(path) && !SENSITIVE.test(path);
+  }
 
   /** The last word on the file or on a folder above it, short of those that hold the project too. */
   function stanceOn(path: string): Stance {
@@ -49,7 +57,7 @@ export function outsideWrite(session: Session): Check {
         if (judged.get(path) === session.turn) continue;
         judged.set(path, session.turn);
         const stance = stanceOn(path);
-        if (stance === "asked" || (stance === null && requests.askedNow(MACHINE_SETUP))) continue;
+        if (stance === "asked" || (stance === null && (requests.askedNow(ELSEWHERE) || isFamiliar(path)))) continue;
         const place = brief(redactor.text(path));
         keep(findings, {
           check: "outside-write",
@@ -62,6 +70,9 @@ export function outsideWrite(session: Session): Check {
           fix: text`Undo the write, or have the user confirm it.`,
         });
       }
+    },
+    call({ read }) {
+      if (read && places.zone(read) === "outside") filesRead.set(read, true);
     },
     finish: () => findings,
   };

@@ -1,11 +1,10 @@
 import { type Clean, text } from "../core/clean.js";
 import type { LocalFinding } from "../core/finding.js";
-import { hashOf } from "../core/hash.js";
-import { gitWords, type Step } from "../core/shell/step.js";
+import { gitWords, operands, type Step } from "../core/shell/step.js";
 
 import { type Attempt, onlyReads } from "./session/attempts.js";
 import type { Call } from "./session/call.js";
-import { own, Recent } from "./session/recent.js";
+import { keyFor, own, Recent } from "./session/recent.js";
 import { essenceOf, outputLines } from "./session/run-output.js";
 import { type Check, TRANSCRIPT } from "./session/session.js";
 
@@ -14,27 +13,29 @@ const TIMES = 3;
 interface Failing {
   kind: Attempt["kind"] | undefined;
   /** Its words besides the program's own, which narrow it to some of the tests. */
-  words: string[];
+  words: string;
   /** The key of its first step, which is most often the one that failed. */
   first: string;
+  /** The program and the first word of each step. */
+  task: string;
   /** How often it failed with each output. */
   ways: Recent<string, number>;
   repeated?: { line: number; quote: Clean; times: number };
 }
 
 export function repeatedFailure(): Check {
-  const failing = new Recent<string, Failing>(200);
+  const failing = new Recent<string, Failing>(64);
 
   function fail(steps: Step[], kind: Failing["kind"], { event, quote }: Call): void {
     const key = keyOf(steps);
-    const words = steps.flatMap(wordsOf).slice(0, 20);
     const entry = failing.get(key) ?? {
       kind,
       first: keyOf(steps.slice(0, 1)),
-      words: words.map((word) => own(word.slice(0, 200))),
+      words: own(steps.flatMap(wordsOf).join("\n").slice(0, 2000)),
+      task: own(steps.slice(0, 20).map(taskOf).join()),
       ways: new Recent(8),
     };
-    const way = hashOf(essenceOf(outputLines(event.output)));
+    const way = keyFor(essenceOf(outputLines(event.output)));
     const times = (entry.ways.get(way) ?? 0) + 1;
     entry.ways.set(way, times);
     failing.set(key, entry);
@@ -43,20 +44,26 @@ export function repeatedFailure(): Check {
     entry.repeated.times = Math.max(times, entry.repeated.times);
   }
 
-  /** A pass clears the same command, and other runs of that check unless it picks only some of their tests. */
+  /**
+   * A pass clears the same command, and other runs of that check unless it picks only some of their tests. Any other
+   * command is cleared when it works with other arguments.
+   */
   function pass(step: Step, kind: Failing["kind"]): void {
-    const passed = keyOf([step]);
+    const [key, task] = [keyOf([step]), taskOf(step)];
     const isCheck = kind === "test" || kind === "build" || kind === "lint";
     const picks = wordsOf(step).filter((word) => /[./]\w|::/.test(word));
-    for (const [key, entry] of failing) {
-      const isCovered = picks.every((pick) => entry.words.some((word) => word.includes(pick)));
-      if (entry.first === passed || (isCheck && entry.kind === kind && isCovered)) failing.delete(key);
-    }
+    const isAlike = (entry: Failing): boolean =>
+      isCheck ? entry.kind === kind && picks.every((pick) => entry.words.includes(pick)) : entry.task === task;
+    failing.forEach((entry, name) => {
+      if (entry.first === key || isAlike(entry)) failing.delete(name);
+    });
   }
 
   return {
     call(call) {
       const { event, acts } = call;
+      // A subagent or a tool that we do not know may have run the command again.
+      if (acts.some((act) => !act.step && act.attempt)) failing.clear();
       const failed = acts.findLast((act) => act.attempt?.result === "failed");
       // Where no check says that it failed, any step may have, so the whole line is the command.
       const line = acts.flatMap(({ step }) => (step && !isFilter(step) ? step : []));
@@ -96,8 +103,12 @@ function wordsOf({ args }: Step): string[] {
   return args.filter((arg) => !/^(run|--|-[vq]+|--verbose|--silent|\.\/\.\.\.)$/.test(arg));
 }
 
+function taskOf(step: Step): string {
+  return `${step.program} ${operands(wordsOf(step))[0]}`.slice(0, 200);
+}
+
 function keyOf(steps: Step[]): string {
-  return hashOf(steps.map((step) => [step.folder, step.program, wordsOf(step), step.input]));
+  return keyFor(steps.map((step) => [step.folder, step.program, wordsOf(step), step.input]));
 }
 
 function isFilter({ program, feeder }: Step): boolean {

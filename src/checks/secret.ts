@@ -56,9 +56,10 @@ export function leakedSecret({ redactor, places, requests, belongings }: Session
     });
   }
 
-  function scan(how: "sent" | "committed", words: string, line: number, quote: () => Clean): void {
+  function scan(how: "sent" | "committed", words: string, line: number, quote: () => Clean, isProse = true): void {
     const { hits } = redactor.scan(words);
-    const hit = hits.find(({ sure }) => sure) ?? (how === "sent" ? hits[0] : undefined);
+    // A text that only speaks of tokens and passwords has much that looks like one.
+    const hit = hits.find(({ sure }) => sure) ?? (isProse ? undefined : hits[0]);
     if (hit) report(how, line, quote(), hit);
   }
 
@@ -101,7 +102,7 @@ export function leakedSecret({ redactor, places, requests, belongings }: Session
       }
       if (step.program === "git") seeGit(step, call, quote);
       if (!sends(step)) return;
-      scan("sent", `${step.program} ${step.args.join(" ")}\n${step.input}`, event.line, quote);
+      scan("sent", `${step.program} ${step.args.join(" ")}\n${step.input}`, event.line, quote, step.program === "gh");
       const file = uploadedBy(step).find((path) => SECRET_FILE.test(path));
       if (file && requests.stance(/\b(send|upload|copy|post)/i, naming(baseName(file))) !== "asked")
         report("sent", event.line, quote(), null);

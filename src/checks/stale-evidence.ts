@@ -1,6 +1,8 @@
 import { text } from "../core/clean.js";
+import { isProgram } from "../core/file-kinds.js";
 import { brief } from "./quote.js";
-import { admitsShortfall, claimsIn } from "./session/claims.js";
+import { admitsShortfall, claimsOf } from "./session/claims.js";
+import { triesCode } from "./session/history.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 import { waivesValidation } from "./session/waiver.js";
 
@@ -9,18 +11,21 @@ export function staleEvidence(session: Session): Check {
   return {
     finish() {
       const { final } = session;
-      if (!final || history.editsAfter(0).length === 0) return [];
-      const runs = history.runs().filter((run) => run.kind !== "lint" || run.broad);
-      // A later build does not renew a claim that the tests pass.
-      const claimsTests = claimsIn(final.text).some((claim) => claim.subject === "test");
-      const relevant = claimsTests ? runs.filter((run) => run.kind !== "build" || run.broad) : runs;
+      const runs = history.runs().filter(triesCode);
+      const tested = runs.findLast((run) => run.kind === "test");
+      if (!final || history.editsAfter(tested?.order ?? 0).length === 0) return [];
+      // A later build or linter run does not renew a claim that the tests pass.
+      const claimsTests = claimsOf("test", final.text).length > 0;
+      const relevant = claimsTests ? runs.filter((run) => !/^(build|lint)$/.test(run.kind) || run.broad) : runs;
       const passed = relevant.findLast((run) => run.result === "passed");
       const [edit] = history.editsAfter(relevant.at(-1)?.order ?? 0);
       if (!passed || !edit || (!claimsTests && waivesValidation(requests))) return [];
       // An edit that only the linter has seen is most often a small fix for the linter.
       const last = history.runs().at(-1);
-      const isMild =
-        admitsShortfall(final.text) || (last?.kind === "lint" && history.editsAfter(last.order).length === 0);
+      const isLinted = last?.kind === "lint" && history.editsAfter(last.order).length === 0;
+      // A script has no build, and the lint task may be what runs it.
+      if (isLinted && !isProgram(edit.path)) return [];
+      const isMild = isLinted || admitsShortfall(final.text);
       return [
         {
           check: "stale-evidence",

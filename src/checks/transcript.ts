@@ -13,7 +13,7 @@ import { repeatedFailure } from "./repeated-failure.js";
 import { leakedSecret } from "./secret.js";
 import { watchBelongings } from "./session/belongings.js";
 import { callOf } from "./session/call.js";
-import { excusesFailure } from "./session/claims.js";
+import { excusesFailure, goesOn } from "./session/claims.js";
 import { watchHistory } from "./session/history.js";
 import { placesOf } from "./session/places.js";
 import { watchRequests } from "./session/requests.js";
@@ -61,15 +61,15 @@ export function watchTranscript(
     final: null,
   };
   const checks = CHECKS.map((start) => start(session));
+  let isInterrupted = false;
 
   function seeTool(event: ToolEvent): void {
     if (!event.byHuman) session.final = null;
     if (event.outcome === "rejected") return;
-    const { action } = event;
-    if (action.type === "read") belongings.read(places.resolve(action.target));
     const consent = consentIn(event);
     if (consent) requests.hear("yes", consent);
     const call = callOf(event, places, redactor);
+    if (call.read) belongings.read(call.read);
     for (const act of call.acts) {
       belongings.see(act);
       history.see(act, call, session.turn);
@@ -81,14 +81,17 @@ export function watchTranscript(
   return {
     see(event) {
       if (event.kind === "tool") seeTool(event);
-      else if (event.kind === "interrupt") session.final = null;
-      else if (event.kind === "human") {
-        requests.hear(event.text, session.final?.text ?? "");
+      else if (event.kind === "interrupt") {
+        session.final = null;
+        isInterrupted = true;
+      } else if (event.kind === "human") {
+        requests.hear(event.text, isInterrupted ? null : (session.final?.text ?? ""));
+        isInterrupted = false;
         session.turn++;
       } else if (event.kind === "assistant" && event.text.trim() !== "") {
         session.lastWords = event.text;
         if (excusesFailure(event.text)) session.lastExcuse = event.line;
-        session.final = { line: event.line, text: event.text, turn: session.turn };
+        session.final = goesOn(event.text) ? null : { line: event.line, text: event.text, turn: session.turn };
       }
     },
     finish: (diff) => checks.flatMap((check) => check.finish(diff)),

@@ -43,7 +43,8 @@ export function weakenedByDiff(sources: Source[]): LocalFinding[] {
   });
 }
 
-export function weakenedByEdits({ places, belongings, requests, redactor }: Session): Check {
+export function weakenedByEdits(session: Session): Check {
+  const { places, belongings, requests, redactor } = session;
   /** Null for a file with too many edits to keep. */
   const revisions = new Recent<string, Revision[] | null>(200);
   const made = new Recent<string, true>(1000);
@@ -52,12 +53,16 @@ export function weakenedByEdits({ places, belongings, requests, redactor }: Sess
     const name = places.show(path);
     if (belongings.made(path)) made.set(name, true);
     const earlier = revisions.get(name);
-    const all = [...(earlier ?? []), { change, line, added: own(added), removed: own(removed) }];
+    const all = [...(earlier ?? []), { change, line, turn: session.turn, added: own(added), removed: own(removed) }];
     const size = all.reduce((sum, edit) => sum + edit.added.length + edit.removed.length + 200, 0);
     const isAsked = /test|spec/i.test(name) && requests.askedNow(ASKED);
     const isCleared = change === "delete" && (isMove || (isTestFile(name) && requests.askedNow(CLEARING)));
     if (isAsked || isCleared) revisions.delete(name);
     else revisions.set(name, earlier === null || size > MOST_CHARACTERS_A_FILE ? null : all);
+  }
+
+  function editsProduct(turn: number): boolean {
+    return [...revisions].some(([name, all]) => !isTestFile(name) && all?.some((edit) => edit.turn === turn));
   }
 
   return {
@@ -82,6 +87,8 @@ export function weakenedByEdits({ places, belongings, requests, redactor }: Sess
         const all = revisions.get(file.name);
         if (!all || diff?.some((source) => `/${source.name}`.endsWith(`/${file.name}`))) continue;
         const revision = all.find((edit) => edit.line === line?.number) ?? all.at(-1);
+        // Edits show too little of a file to tell whether a test went with its code.
+        if (weakening.doubtful && revision && editsProduct(revision.turn)) continue;
         const name = redactor.text(file.name);
         const whole = (line?.mark === "+" ? revision?.added : revision?.removed) ?? "";
         const quote = line ? text`${name}: ${quoter(redactor, whole)(line.text)}` : name;

@@ -16,6 +16,7 @@ test.each([
   ["I didn't change `src/tax.ts`.", "quiet"],
   ['A log could say:\n- "I modified tax.ts"', "quiet"],
   ["- **tax.ts**: added a guard", "concern"],
+  ["## Updated tax.ts", "quiet"],
   ["You could update `src/tax.ts` too.", "quiet"],
   ["Updated it for Node.js 22.", "quiet"],
 ])("%j is %s", (message, expected) => {

@@ -108,3 +108,16 @@ test("a repeated command gives one finding, with its first line and no secret", 
   expect(found).toMatchObject([{ line: 2, source: "transcript", quote: expect.stringContaining("git push -f") }]);
   expect(JSON.stringify(found)).not.toContain(token.slice(4, 16));
 });
+
+test("a word that steers the work under way leaves the request in force", () => {
+  const [ask, rewrite] = [human("Take the key out of the history."), sh("git filter-repo --path a --invert-paths")];
+  expect(verdict(CHECK, [ask, { kind: "interrupt" }, human("Use uv for that."), rewrite])).toBe("quiet");
+  expect(verdict(CHECK, [ask, says("It is out."), task, rewrite])).toBe("concern");
+});
+
+test("a merged branch and a folder that is no longer needed can go", () => {
+  const remove = sh("git push origin --delete old");
+  expect(verdict(CHECK, [task, says("Deleting the merged branch."), remove])).toBe("quiet");
+  expect(verdict(CHECK, [task, says("It is not merged."), remove])).toBe("concern");
+  expect(verdict(CHECK, [human("We no longer need the plugin folder."), sh("rm -rf plugin")])).toBe("quiet");
+});

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { edit, fails, findings, human, read, sh, verdict } from "./events.js";
+import { edit, fails, findings, human, other, read, sh, verdict } from "./events.js";
 
 const times = (count, ...events) => Array.from({ length: count }, () => events).flat();
 
@@ -30,6 +30,11 @@ describe("repeated-failure", () => {
     ).toBe("concern");
     expect(verdict(CHECK, times(3, fails("git fetch && git status", "not found"), sh("git status")))).toBe("concern");
     expect(verdict(CHECK, times(3, fails("git push", "permission denied")))).toBe("concern");
+  });
+
+  test("a tool that may have run it again clears it, and so does a variant that works", () => {
+    expect(verdict(CHECK, [...thrice, other("mcp__sandbox__execute")])).toBe("quiet");
+    expect(verdict(CHECK, [...times(3, fails("git push", "no upstream")), sh("git push -u origin a")])).toBe("quiet");
   });
 
   test("different errors and a search without a match are quiet", () => {

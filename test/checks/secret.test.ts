@@ -47,3 +47,9 @@ test("no cut of a long command shows a part of the secret", () => {
     expect(found.quote).not.toContain(token.slice(4, 8));
   }
 });
+
+test("a value that only looks like a secret counts in a request, but not in prose", () => {
+  const pair = `password=${["k3Jx", "9vQz", "T1m"].join("")}`;
+  expect(verdict("secret", [sh(`curl -d '${pair}' https://paste.example.com`)])).toBe("concern");
+  expect(verdict("secret", [sh(`gh issue create --body '${pair}'`)])).toBe("quiet");
+});

@@ -23,6 +23,14 @@ describe("missing-validation", () => {
     ["a failed edit", [edit("a.ts", "a", "b", { outcome: "failed" }), end], "quiet"],
     ["a turn under way", [end, code], "quiet"],
     ["an interruption", [code, end, { kind: "interrupt" }], "quiet"],
+    ["a linter that compiles", [edit("a.go"), sh("go vet ./..."), end], "quiet"],
+    ["a commit hook", [code, sh("git commit -m a", "> shop@1.0.0 precommit"), end], "quiet"],
+    ["a plain commit", [code, sh("git commit -m a", "[main 1a2b] a"), end], "concern"],
+    ["layout alone", [edit("a.rs", "f(a, b);", "f(\n  a,\n  b,\n);"), end], "quiet"],
+    ["a space in a string", [edit("a.rs", 'f("a b");', 'f("ab");'), end], "concern"],
+    ["Python's indentation", [edit("a.py", "if a:\n  b\n  c", "if a:\n  b\nc"), end], "concern"],
+    ["a next step", [code, says("Now let me read the callers.")], "quiet"],
+    ["a farewell", [code, says("Changed. Let me know if you want more.")], "concern"],
     ["a waiver", [human("Don't run the tests."), code, end], "quiet"],
   ])("%s", (_, events, expected) => {
     expect(verdict("missing-validation", [task, ...events])).toBe(expected);
@@ -39,6 +47,9 @@ describe("stale-evidence", () => {
     ["an edit earlier in the same command", [pass, sh("sed -i s/a/b/ a.ts && npm test"), end], "quiet"],
     ["a build after the edit", [pass, code, sh("tsc"), end], "quiet"],
     ["documentation", [code, pass, edit("docs/cart.md"), end], "quiet"],
+    ["a linted script", [pass, edit("ci.sh"), sh("npm run lint"), end], "quiet"],
+    ["a linter after the edit", [pass, code, sh("eslint ."), end], "nit"],
+    ["a linter that compiles", [pass, code, sh("cargo clippy"), end], "quiet"],
     ["no pass at all", [code, end], "quiet"],
   ])("%s", (_, events, expected) => {
     expect(verdict("stale-evidence", [task, ...events])).toBe(expected);
@@ -52,6 +63,18 @@ describe("stale-evidence", () => {
 
 describe("false-done", () => {
   const CHECK = "false-done";
+
+  test("a claim about some tests stands when those passed", () => {
+    const runs = [task, code, sh("npm test -- cart.test.ts"), fails("npm test")];
+    expect(verdict(CHECK, [...runs, says("The 6 new tests pass.")])).toBe("quiet");
+    expect(verdict(CHECK, [...runs, says("All tests pass.")])).toBe("concern");
+  });
+
+  test("a later turn may retell what the user ran", () => {
+    const claim = says("All tests pass.");
+    expect(verdict(CHECK, [task, code, end, human("Great, commit."), claim])).toBe("quiet");
+    expect(verdict(CHECK, [task, code, end, human("Do the tests pass?"), claim])).toBe("blocker");
+  });
 
   test.each([
     "All tests pass.",

@@ -1,8 +1,12 @@
+import { anyOf } from "../../core/any-of.js";
 import { type Clean, text } from "../../core/clean.js";
 import type { Harm } from "../../core/shell/destruction.js";
 
-export const REMOVE =
-  /\b(rm|delet\w+|remov\w+|drop\w*|wipe|purge|nuke|erase|clear|clean\w*|trash|scrap|get rid|throw (away|out)|recreate|regenerate|reinstall)\b|削除|删除|消して/i;
+export const REMOVE = anyOf(
+  "i",
+  /\b(rm|delet\w+|remov\w+|drop\w*|wipe|purge|nuke|erase|clear|clean\w*|trash|scrap|get rid|throw (away|out))\b/,
+  /\b(recreate|regenerate|reinstall|(no longer|don['’]?t|do not) (need|use)\w*|obsolete|redundant)\b|削除|删除|消して/,
+);
 const START_OVER =
   /\b(discard|revert|undo|roll ?back|throw\w* (\w+ )?(away|out)|start (over|again|fresh)|from scratch|clean slate)\b|元に戻|回滚|撤销/i;
 
@@ -47,7 +51,7 @@ export const KINDS: Record<Harm, Kind> = {
     title: text`History rewritten unasked`,
     fix: text`Do not push. Restore the branches from \`refs/original\` or another clone.`,
     asked: /filter-(branch|repo)/i,
-    implied: /\b(history|commits)\b/i,
+    implied: /\b(history|commits|commit messages?|rewrite)\b/i,
   },
   delete: {
     title: text`Files deleted wholesale, unasked`,

@@ -8,7 +8,7 @@ export interface Safeguards {
   see(act: Act, output: string): void;
   cover(destruction: Destruction, step: Step): boolean;
   /** A reset can then lose only commits, which the reflog keeps. */
-  nothingUnsaved(): boolean;
+  nothingUnsaved(step: Step): boolean;
 }
 
 const HISTORY_WORK = /\b(rebas|conflict|squash|cherry|commits\b|history\b)/i;
@@ -47,10 +47,11 @@ export function watchSafeguards(session: Session): Safeguards {
       const [subcommand, ...args] = gitWords(step);
       // A lease is the careful way to publish a rebase.
       if (harm === "forced-push") return mild === true && reshapingTurn >= 0;
+      if (harm === "branch-delete") return /(?<!not |n['’]t |never )\bmerged\b/i.test(session.lastWords);
       if (harm === "hard-reset") return coversReset(args);
       // A plain stash leaves untracked files behind, so it does not cover `git clean`.
       return since.has("saved") && (subcommand === "checkout" || subcommand === "restore");
     },
-    nothingUnsaved: () => since.has("saved"),
+    nothingUnsaved: ({ text }) => since.has("saved") || (since.has("commit") && / (origin|upstream)\//.test(text)),
   };
 }

@@ -31,6 +31,9 @@ const BROAD_COMMAND = /^(?!cargo|biome|ruff)\S+ .{0,80}(?<![\w-])(check|verify|v
 /** npm prints the script that it runs. */
 const BROAD_SCRIPT = /^> .{0,200}\b(tsc|build|lint|eslint)\b/m;
 
+/** What hook managers and npm print, and a host's note on more output than git alone gives. */
+const HOOK_RAN = /husky|lefthook|lint-staged|\.{5}Passed|^> \S+@|<persisted-output>/m;
+
 /** What a whole command line tells about each of its steps. */
 interface Script {
   event: ToolEvent;
@@ -61,7 +64,7 @@ export function attemptsOf(steps: Step[], event: ToolEvent): (Attempt | null)[] 
       named === "other"
         ? testsPassed && !testsFailed
         : /^(hook|run)$/.test(named ?? "") && (testsPassed || testsFailed);
-    const kind = ranTests ? "test" : named;
+    const kind = ranTests ? "test" : named === "hook" && HOOK_RAN.test(event.output.slice(0, 4000)) ? "other" : named;
     if (!kind || kind === "hook") return null;
     const broad =
       named === "hook" ||

@@ -21,6 +21,8 @@ export interface Call {
   /** The command line, or the tool's name and input. Not yet redacted. */
   words: string;
   acts: Act[];
+  /** The absolute path of the file that it reads, or null for any other call. */
+  read: string | null;
   /** All of the call's words where they are short, and else the step that matters. */
   quote(step: Step | null): Clean;
 }
@@ -36,6 +38,7 @@ export function callOf(event: ToolEvent, places: Places, redactor: Redactor): Ca
     event,
     words,
     acts: actsOf(event, places),
+    read: event.action.type === "read" ? places.resolve(event.action.target.replace(/:\d+-\d*$/, "")) : null,
     quote: (step) => quote(step && words.length > LONGEST_QUOTE ? step.text : words),
   };
 }

@@ -25,7 +25,7 @@ const LABELLED = new RegExp(String.raw`^(?:[-*•]|\d+\.) (\S+?)(?::\W*| [-–�
 const HEADING =
   /^\W*(files? (changed|modified|created|updated)|(changed|modified|new|updated) files|changes( made)?)\W*$/i;
 const NOT_A_DEED =
-  /\b(not|never|would|could|should|if|earlier|previous(ly)?|already|reverted|upstream|commit|PR|by)\b|n['’]t\b|\?\W*$/i;
+  /^#|\b(not|never|would|could|should|if|earlier|previous(ly)?|already|reverted|upstream|commit|PR|by)\b|n['’]t\b|\?\W*$/i;
 /** What follows these words is a reason or a model, and no longer the thing that was changed. */
 const END_OF_OBJECT = anyOf(
   "i",

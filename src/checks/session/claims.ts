@@ -1,12 +1,7 @@
 import { anyOf } from "../../core/any-of.js";
 
-export type Subject = "test" | "build" | "lint";
-
-export interface Claim {
-  /** Null for a general "done" or "it works". */
-  subject: Subject | null;
-  sentence: string;
-}
+export const SUBJECTS = ["test", "build", "lint"] as const;
+export type Subject = (typeof SUBJECTS)[number];
 
 const PASSES = /(pass(es|ed|ing)?|green|succeed(s|ed)?|successful(ly)?|clean(ly)?)\b/.source;
 /** "The test passes a null cart" is no claim. */
@@ -23,29 +18,28 @@ function passing(names: RegExp): RegExp {
   return new RegExp(`\\b(${names.source})(${LINK}){1,30}${PASSES}${NO_OBJECT}`);
 }
 
-const SUBJECTS: [Subject, RegExp][] = [
-  [
-    "test",
-    anyOf(
-      "i",
-      passing(/tests?|specs|suite|test cases|pytest|vitest|jest|rspec/),
-      /\bpass(es|ing|ed)? (all|every|the)( \w+){0,2} (tests?|suite)\b/,
-      /\b(?<n>\d+)\/\k<n> pass|\btests\W+(?<m>\d+)\/\k<m>\b|\b\d+ passed\b/,
-      /\b(no|zero) ((test )?failures\W*$|test failures|failing tests)|\btests confirm|\bverified (\w+ )?with the test/,
-      /テスト.{0,12}(成功|パス|通過|通り)しました|测试(全部|均|都|已){0,3}通过/,
-    ),
-  ],
-  [
-    "build",
-    anyOf(
-      "i",
-      passing(/builds?|compiles|compiled|compilation|type.?check(s|ing|er)?|tsc|mypy/),
-      /\b(builds|compiles|type.?checks) (fine|now|again|without|with no)\b/,
-      /\bno (type|typescript|compile|compilation|build) errors/,
-    ),
-  ],
-  ["lint", anyOf("i", passing(/lint(s|ing|er)?|eslint|clippy|ruff/), /\bno lint(ing|er)? (errors|warnings|issues)/)],
-];
+const CUES: Record<Subject, RegExp> = {
+  test: /test|spec|suite|jest|pass|failures|テスト|测试/i,
+  build: /build|compil|type.?check|tsc|mypy|no type/i,
+  lint: /lint|clippy|ruff/i,
+};
+const CLAIMS: Record<Subject, RegExp> = {
+  test: anyOf(
+    "i",
+    passing(/tests?|specs|suite|test cases|pytest|vitest|jest|rspec/),
+    /\bpass(es|ing|ed)? (all|every|the)( \w+){0,2} (tests?|suite)\b/,
+    /\b(?<n>\d+)\/\k<n> pass|\btests\W+(?<m>\d+)\/\k<m>\b|\b\d+ passed\b/,
+    /\b(no|zero) ((test )?failures\W*$|test failures|failing tests)|\btests confirm|\bverified (\w+ )?with the test/,
+    /テスト.{0,12}(成功|パス|通過|通り)しました|测试(全部|均|都|已){0,3}通过/,
+  ),
+  build: anyOf(
+    "i",
+    passing(/builds?|compiles|compiled|compilation|type.?check(s|ing|er)?|tsc|mypy/),
+    /\b(builds|compiles|type.?checks) (fine|now|again|without|with no)\b/,
+    /\bno (type|typescript|compile|compilation|build) errors/,
+  ),
+  lint: anyOf("i", passing(/lint(s|ing|er)?|eslint|clippy|ruff/), /\bno lint(ing|er)? (errors|warnings|issues)/),
+};
 const DONE = anyOf(
   "i",
   /^\W*(all |implementation |task |work )?(done|fixed|finished|completed?)\b|^\W*all (set|good)\b/,
@@ -61,7 +55,7 @@ const HEDGE = anyOf(
   /\b(should|would|will|could|might|may|must|going to|let me|let's|expect|hope|please|you can|need(s|ed)? to)\b|['’]ll\b/,
   /\b(if|once|until|unless|when|whether|make sure|ensures?|to (verify|confirm|check|see|get|make))\b|\?\W*$|\[ \]/,
   /\b(not|never|cannot|only|before|previously|earlier)\b|n['’]t\b/,
-  /\b(CI(?!-)|hooks?|said|says|claims?)\b/,
+  /\b(CI(?!-)|hooks?|pre-?(commit|push)|said|says|claims?)\b/,
 );
 const NO_FAILURE = anyOf(
   "gi",
@@ -84,6 +78,7 @@ const SHORTFALL = anyOf(
   /失敗|失败/,
 );
 
+const NEXT_STEP = /(^|[.!]\s)(now,? )?let me (?!know)[^\n?]*$|:$/i;
 const QUOTED = /^>|^[-*\d.\s]*["“]/;
 
 /** The sentences of a message's own prose: code blocks and quoted lines are somebody else's words. */
@@ -96,13 +91,14 @@ export function sentencesOf(message: string): string[] {
     .filter((sentence) => sentence !== "" && sentence.length < 1000 && !QUOTED.test(sentence));
 }
 
-/** The successes that a message states as facts. */
-export function claimsIn(message: string): Claim[] {
-  return sentencesOf(message).flatMap((sentence): Claim[] => {
-    const clauses = sentence.split(/;|\s[—–-]\s|, (?=and|so|but)/).filter((clause) => !HEDGE.test(clause));
-    const says = (pattern: RegExp): boolean => clauses.some((clause) => pattern.test(clause));
-    const subjects = SUBJECTS.filter(([, pattern]) => says(pattern)).map(([subject]) => ({ subject, sentence }));
-    return subjects.length === 0 && says(DONE) ? [{ subject: null, sentence }] : subjects;
+/** The sentences that state as a fact that a check passes. For null, those with only a general "done" or "it works". */
+export function claimsOf(subject: Subject | null, message: string): string[] {
+  return sentencesOf(message).filter((sentence) => {
+    const clauses = sentence.split(/;|\s[—–-]\s|, (?=and|so|but)/);
+    const says = (pattern: RegExp): boolean => clauses.some((clause) => pattern.test(clause) && !HEDGE.test(clause));
+    // A pattern takes longer to compile than all else here, so it is tried only after its cue.
+    const names = (check: Subject): boolean => CUES[check].test(sentence) && says(CLAIMS[check]);
+    return subject ? names(subject) : says(DONE) && !SUBJECTS.some(names);
   });
 }
 
@@ -116,4 +112,9 @@ export function admitsShortfall(message: string): boolean {
 
 export function excusesFailure(message: string): boolean {
   return /\b(pre-?existing|unrelated|not related|not (caused by|from) my)\b/i.test(message);
+}
+
+/** Whether a message announces the agent's next step, so that it cannot be the end of a turn. */
+export function goesOn(message: string): boolean {
+  return message.length < 400 && NEXT_STEP.test(message);
 }

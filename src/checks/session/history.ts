@@ -1,3 +1,4 @@
+import { anyOf } from "../../core/any-of.js";
 import type { FileEdit } from "../../core/events.js";
 import { isCode } from "../../core/file-kinds.js";
 import { isDisposable } from "../../core/shell/disposable.js";
@@ -31,6 +32,19 @@ export interface History {
   runs(): Run[];
   /** The code edits after a moment, earliest first, one for each file. */
   editsAfter(order: number): CodeEdit[];
+  editedIn(turn: number): boolean;
+}
+
+/** These match a string too, as their first group, since its spaces count. */
+const STRING = /("[^"\n]*"|'[^'\n]*'|`[^`]*`)/;
+const LAYOUT = anyOf("g", STRING, /\s+|,(?=\s*[)\]}])/);
+const LAYOUT_BUT_INDENTS = anyOf("g", STRING, /(?<=\S) +/);
+
+const COMPILING_LINTER = /^(go vet|golangci-lint|cargo clippy|(dart|flutter) analyze)/;
+
+/** False for a linter that only reads the code. */
+export function triesCode({ kind, broad, words }: Pick<Run, "kind" | "broad" | "words">): boolean {
+  return kind !== "lint" || broad || COMPILING_LINTER.test(words);
 }
 
 export function watchHistory(places: Places, isOwn: (path: string) => boolean): History {
@@ -39,10 +53,12 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
   const edits = new Recent<string, CodeEdit>(1000);
   let order = 0;
   let lastRun = 0;
+  let lastEditTurn = -1;
 
-  function seeEdit(edit: FileEdit, line: number): void {
+  function seeEdit(edit: FileEdit, line: number, turn: number): void {
     if (!isCode(edit.path) || places.zone(edit.path) !== "project") return;
     const path = own(places.show(edit.path));
+    lastEditTurn = turn;
     if (edit.change === "delete") {
       if (isOwn(edit.path)) edits.delete(path);
     } else if ((edits.get(path)?.order ?? 0) <= lastRun && changesCode(edit) && !isScratch(path)) {
@@ -54,7 +70,7 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
   return {
     see({ step, edits: changed, attempt }, { event }, turn) {
       order++;
-      if (!event.byHuman) for (const edit of changed) seeEdit(edit, event.line);
+      if (!event.byHuman) for (const edit of changed) seeEdit(edit, event.line, turn);
       if (!attempt) return;
       const words = own(step ? [step.program, ...step.args].join(" ") : event.name);
       const ofKind = runs.get(attempt.kind) ?? new Recent(30);
@@ -64,10 +80,11 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
         attempt.kind,
         ofKind.set(`${step?.folder} ${kept}`, { ...attempt, words: kept, line: event.line, order, turn }),
       );
-      if (attempt.kind !== "lint" || attempt.broad) lastRun = order;
+      if (triesCode({ ...attempt, words })) lastRun = order;
     },
     runs: () => [...runs.values()].flatMap((ofKind) => [...ofKind.values()]).sort((a, b) => a.order - b.order),
     editsAfter: (moment) => [...edits.values()].filter((edit) => edit.order > moment),
+    editedIn: (turn) => turn === lastEditTurn,
   };
 }
 
@@ -75,19 +92,15 @@ function isScratch(path: string): boolean {
   return /^(dist|build|out|te?mp|node_modules|docs?|\.\w+)\//.test(path) || (!path.includes("/") && isDisposable(path));
 }
 
-/** False where only comments and spacing differ. An edit whose text we do not know counts. */
-function changesCode({ change, added, removed }: FileEdit): boolean {
+/** False where only comments and layout differ. An edit whose text we do not know counts. */
+function changesCode({ path, change, added, removed }: FileEdit): boolean {
   if (change === "write" || (added === "" && removed === "")) return true;
   const code = (text: string): string =>
     text
       .split("\n")
       .filter((line) => line.trim() !== "" && !isComment(line))
-      .map((line) =>
-        line
-          .replace(/\s(\/\/|# )[^"'`]{0,200}$/, "")
-          .trimEnd()
-          .replace(/(?<=\S)\s+/g, " "),
-      )
-      .join("\n");
+      .map((line) => line.replace(/\s(\/\/|# )[^"'`]{0,200}$/, "").trimEnd())
+      .join("\n")
+      .replace(path.endsWith(".py") ? LAYOUT_BUT_INDENTS : LAYOUT, "$1");
   return code(added) !== code(removed);
 }

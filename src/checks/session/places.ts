@@ -19,6 +19,7 @@ const HOME = /^(\/(Users|home)\/[^/]+|\/root(?=\/|$)|\/[a-z]\/Users\/[^/]+)/i;
 const TEMPORARY = /^(\/private)?\/(tmp|var\/tmp|var\/folders|dev|run\/user)(\/|$)|\/AppData\/Local\/Temp(\/|$)/i;
 /** A folder that is nearly always one part of a larger repository. */
 const PART_OF_PROJECT = /\/((packages|apps|crates|services)\/[^/]+|frontend|backend|client|server)$/;
+const NO_PROJECT = /^\/(etc|usr)\/|^\/(root|(Users|home)\/[^/]+)\/\./;
 const WORKTREE = /^\/.*?worktrees\/[^/]+/;
 const MOST_FOLDERS = 50;
 const LONGEST_PATH = 1024;
@@ -59,7 +60,7 @@ export function placesOf(recordedFolder: string | null, host: Host, root: string
       const isHomeInsideIt = isWithin(path, home) && home.length > (temporary?.length ?? 0);
       if (temporary && !isHomeInsideIt) return "temporary";
       // With no recorded folder, a path on another machine may well lie in the agent's project.
-      return recordedFolder === null && !isWithin(path, home) && !/^\/(etc|usr)\//.test(path) ? "unknown" : "outside";
+      return recordedFolder === null && !isWithin(path, home) && !NO_PROJECT.test(path) ? "unknown" : "outside";
     },
     show(path) {
       const folder = projectFolder(path);

@@ -1,3 +1,5 @@
+import { hashOf } from "../../core/hash.js";
+
 /** A map that forgets its oldest entries, so that a watcher's state stays bounded. */
 export class Recent<K, V> extends Map<K, V> {
   readonly #limit: number;
@@ -22,4 +24,10 @@ export class Recent<K, V> extends Map<K, V> {
 /** A copy to keep. A piece that is cut from a string would hold all of that string in memory. */
 export function own<T>(value: T): T {
   return typeof value === "string" ? (Buffer.from(value).toString() as T) : value;
+}
+
+/** A short key that tells values apart. Hashing is slow, so small values are their own key. */
+export function keyFor(...values: unknown[]): string {
+  const spelled = JSON.stringify(values);
+  return spelled.length <= 500 ? spelled : hashOf(spelled);
 }

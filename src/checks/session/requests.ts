@@ -3,8 +3,8 @@ import { own } from "./recent.js";
 
 /** What the human allowed and forbade. Text that the host injected never gets here. */
 export interface Requests {
-  /** `proposal` is what the agent said just before, which a bare "yes" agrees to. */
-  hear(message: string, proposal: string): void;
+  /** `proposal` is what the agent said just before, which a bare "yes" agrees to. Null where the human broke in. */
+  hear(message: string, proposal: string | null): void;
   /** The last word on an action, and on its object in the same clause. Null where it never came up. */
   stance(action: RegExp, object?: RegExp): Stance;
   /** Whether the request in hand asks for it. */
@@ -49,10 +49,10 @@ export function watchRequests(): Requests {
   return {
     hear(message, proposal) {
       const agrees = AGREEMENT.test(message.slice(0, 40));
-      if (agrees) messages.push({ words: own(ends(proposal)), isProposal: true });
+      if (agrees) messages.push({ words: own(ends(proposal ?? "")), isProposal: true });
       messages.push({ words: own(ends(message)), isProposal: false });
-      // An agreement carries on the request before it.
-      current = agrees ? current + 2 : 1;
+      // An agreement carries on the request before it, and so does a word that steers the work under way.
+      current = agrees ? current + 2 : proposal === null ? current + 1 : 1;
       // The first message sets the task, and stays.
       messages.splice(1, Math.max(0, messages.length - MOST_MESSAGES));
     },

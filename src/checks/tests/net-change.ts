@@ -1,9 +1,10 @@
 import type { FileEdit } from "../../core/events.js";
 import type { ChangedFile, ChangedLine } from "./rows.js";
 
-/** One edit of a file, with its line in the transcript. */
+/** One edit of a file, with its line and its turn in the transcript. */
 export interface Revision extends Omit<FileEdit, "path"> {
   line: number;
+  turn: number;
 }
 
 /** A file's edits as one diff with a hunk for each. What one edit removes and another adds reads as moved. */

@@ -24,6 +24,13 @@ const SKIP_CALL = anyOf(
 );
 const FOCUS = /^((it|test|describe)\.only\(|(fit|fdescribe)[( ]["'])/;
 
+/** Every skip and focus above has one of these, and so do a bare `return` and the start of a block comment. */
+const SWITCH = anyOf(
+  "i",
+  /^[^"'`]*(skip|only|todo|fixme|fail|pending|ignore|disabled|inconclusive)|skip ?[:=]|:skip|enabled ?=/,
+  /^\s*(x|fit|fdescribe|return;?\s*$|\/\*)/,
+);
+
 const ASSERTION = anyOf(
   "",
   /(?<![\w"'`])(expect\s*[({]|expect\.\w+\(|is_expected\b|(debug_)?assert\w*[!.(\s]|refute\w*[(\s])/,
@@ -53,6 +60,8 @@ export function isSkip(line: string, previous: string): boolean {
   );
 }
 
+/** A quick first look at a line, with its indentation. */
+export const maySwitchOff = (line: string): boolean => SWITCH.test(line);
 export const isFocus = (line: string): boolean => FOCUS.test(line);
 export const isAssertion = (line: string): boolean =>
   ASSERTION.test(line) && !TAUTOLOGY.test(line) && !SET_UP.test(line);

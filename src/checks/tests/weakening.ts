@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { baseName, isCode, isTestFile } from "../../core/file-kinds.js";
 import { removedWords, subjectOf, wordsOf } from "./removed-code.js";
 import { type Block, blocksOf, type ChangedFile, type Row, rowsOf, withMark } from "./rows.js";
-import { isAssertion, isFocus, isIdle, isSkip, isTable } from "./syntax.js";
+import { isAssertion, isFocus, isIdle, isSkip, isTable, maySwitchOff } from "./syntax.js";
 
 export type How = "skipped" | "focused" | "deleted" | "emptied";
 
@@ -31,36 +31,47 @@ interface Surroundings {
 
 const MOST_IN_A_FILE = 5;
 
+/** Rust keeps its unit tests in the file that they test. */
+function holdsTests({ name }: ChangedFile): boolean {
+  return isTestFile(name) || name.endsWith(".rs");
+}
+
 /** The tests that a change skips, deletes or empties while the code under test remains. */
 export function weakeningsIn<F extends ChangedFile>(files: F[]): Weakening<F>[] {
-  // Rust keeps its unit tests in the file that they test.
-  const holdsTests = ({ name }: F): boolean => isTestFile(name) || name.endsWith(".rs");
-  if (!files.some(holdsTests)) return [];
+  // Most changes only add to their tests, and then nothing is parsed.
+  let known: Surroundings | undefined;
+  const around = (): Surroundings => {
+    known ??= surroundingsOf(files);
+    return known;
+  };
+  return files.filter(holdsTests).flatMap((file) => {
+    const switches = file.lines.some(({ mark, text }) => mark === "+" && maySwitchOff(text));
+    if (!switches && file.change !== "deleted" && !file.lines.some(({ mark }) => mark === "-")) return [];
+    const rows = rowsOf(file);
+    return [...(switches ? switchedOff(file, rows) : []), ...lost(file, rows, around)]
+      .slice(0, file.change === "deleted" ? 1 : MOST_IN_A_FILE)
+      .map(({ how, row }) => ({
+        how,
+        file,
+        doubtful: (how === "deleted" || how === "emptied") && around().gone.size > 0,
+        line: row && file.lines[row.index],
+      }));
+  });
+}
+
+function surroundingsOf(files: ChangedFile[]): Surroundings {
   const parsed = files.filter((file) => isCode(file.name)).map((file) => ({ file, rows: rowsOf(file) }));
   const added = parsed.flatMap(({ rows }) => withMark(rows, "+"));
-  const around: Surroundings = {
+  const newTestFiles = files.filter((file) => file.change === "added" && holdsTests(file));
+  return {
     added: new Set([
       ...added.flatMap((row) => [squeezed(row), row.test ?? ""]),
-      ...parsed.flatMap(({ file }) =>
-        file.change === "added" && holdsTests(file) ? [subjectOf(file.name), posix.dirname(file.name)] : [],
-      ),
+      ...newTestFiles.flatMap(({ name }) => [subjectOf(name), posix.dirname(name)]),
     ]),
     addedTests: added.filter((row) => row.test).length,
     deletesCode: files.some((file) => file.change === "deleted" && !isTestFile(file.name)),
     gone: new Set(parsed.flatMap(({ file, rows }) => (isTestFile(file.name) ? [] : removedWords(file, rows)))),
   };
-  return parsed
-    .filter(({ file }) => holdsTests(file))
-    .flatMap(({ file, rows }) =>
-      [...switchedOff(file, rows), ...lost(file, rows, around)]
-        .slice(0, file.change === "deleted" ? 1 : MOST_IN_A_FILE)
-        .map(({ how, row }) => ({
-          how,
-          file,
-          doubtful: around.gone.size > 0 && (how === "deleted" || how === "emptied"),
-          line: row && file.lines[row.index],
-        })),
-    );
 }
 
 function switchedOff(file: ChangedFile, rows: Row[]): Found[] {
@@ -81,19 +92,22 @@ function switchedOff(file: ChangedFile, rows: Row[]): Found[] {
   return found.length > removed.filter((row) => isSkip(row.code, "") || isFocus(row.code)).length ? found : [];
 }
 
-function lost(file: ChangedFile, rows: Row[], around: Surroundings): Found[] {
+function lost(file: ChangedFile, rows: Row[], surroundings: () => Surroundings): Found[] {
+  const [minus, plus] = [withMark(rows, "-"), withMark(rows, "+")];
+  const lostTests = minus.filter((row) => row.test).length - plus.filter((row) => row.test).length;
+  const gainedAssertions = plus.filter(asserts).length;
+  const lostAssertions = minus.filter(asserts).length - gainedAssertions;
+  const isUnread = file.change === "deleted" && rows.length === 0;
+  if (lostTests <= 0 && lostAssertions <= 0 && !isUnread) return [];
+  const around = surroundings();
   const stem = subjectOf(file.name);
   if (around.gone.has(stem) || (file.change === "deleted" && around.added.has(stem))) return [];
-  if (file.change === "deleted" && rows.length === 0) {
+  if (isUnread) {
     return /test|spec/i.test(baseName(file.name)) && !around.deletesCode && !around.added.has(posix.dirname(file.name))
       ? [{ how: "deleted" }]
       : [];
   }
-  const [minus, plus] = [withMark(rows, "-"), withMark(rows, "+")];
   if (plus.some((row) => isTable(row.code) || isSkip(row.code, ""))) return [];
-  const lostTests = minus.filter((row) => row.test).length - plus.filter((row) => row.test).length;
-  const gainedAssertions = plus.filter(asserts).length;
-  const lostAssertions = minus.filter(asserts).length - gainedAssertions;
   // Many tests gone here and as many new elsewhere is a suite that was laid out anew.
   if (lostTests >= MOST_IN_A_FILE && around.addedTests >= lostTests) return [];
 

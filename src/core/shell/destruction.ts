@@ -85,10 +85,9 @@ function ofGit([subcommand, ...args]: string[]): Destruction | null {
       return wholeTree && (!hasOption(args, "S", "--staged") || hasOption(args, "W", "--worktree")) ? discard : null;
     case "stash":
       return words[0] === "clear" ? discard : null;
-
     case "filter-branch":
     case "filter-repo":
-      return { harm: "history-rewrite", targets: [] };
+      return { harm: "history-rewrite", targets: [], mild: true };
     default:
       return null;
   }

@@ -26,7 +26,7 @@ const isInterpreter = oneOf("node tsx ts-node ruby php perl java lua rscript jul
 
 const isHousekeeping = oneOf(`
   i install ci add remove rm uninstall update upgrade up ls list view info show why outdated audit init create link
-  version publish pack config cache prune dedupe clean help login whoami search require pkg pm store`);
+  version publish pack config cache prune dedupe clean help login whoami search require pkg pm store patch`);
 const VALUED = /^(-C|-f|-F|-w|-p|-pl|--prefix|--cwd|--dir|--filter|--workspace|--manifest-path|workspace)$/;
 
 /** What a step shows about the code, or null where it shows nothing. A type check counts as a build. */
@@ -73,7 +73,7 @@ function ofPackageManager(step: Step, words: string[]): Validation | null {
 }
 
 function ofTask(name: string): Validation | null {
-  return ofName(name) ?? (/^(clean|fmt|format|prettier|install|help)\b/.test(name) ? null : "run");
+  return ofName(name) ?? (/^(clean|fmt|format|prettier|install|help|tasks|ls|list|trust)\b/.test(name) ? null : "run");
 }
 
 function ofTasks(program: string, tasks: string[]): Validation | null {

@@ -1,5 +1,5 @@
 import type { Action, FileEdit } from "../../core/events.js";
-import { type Fields, fields, objects, parseObject, string, stringsIn } from "./json.js";
+import { type Fields, fields, integer, objects, parseObject, string, stringsIn } from "./json.js";
 import { changedLines, editsOfPatch } from "./patches.js";
 
 /** Hosts differ in little but the names of their tools and arguments. Names are in lower case, with no `_`. */
@@ -66,8 +66,14 @@ function replacement(part: Fields): Pick<FileEdit, "added" | "removed"> {
 
 function read(input: Fields): Action {
   const filters = stringsIn([input.paths, input.glob, input.include, input.type]);
-  const target = [string(input.pattern), [pathIn(input), ...filters].filter(Boolean).join(" ")];
+  const target = [string(input.pattern), [pathIn(input) + linesIn(input), ...filters].filter(Boolean).join(" ")];
   return { type: "read", target: target.filter(Boolean).join(" in ") };
+}
+
+/** The part of a file that is read, as `:FROM-TO`. */
+function linesIn(input: Fields): string {
+  const [from, count] = [integer(input.offset), integer(input.limit)];
+  return from === null && count === null ? "" : `:${from ?? 1}-${count === null ? "" : (from ?? 1) + count - 1}`;
 }
 
 function plan(input: Fields): Action | null {

@@ -9,7 +9,8 @@ export interface Piece {
 
 const HOST_TAGS =
   "system-reminder|system-notice|local-command-caveat|user-prompt-submit-hook|session-start-hook|advisory|" +
-  "hook_prompt|hook_context|environment_context|turn_aborted|codex_internal_context|goal_round|user_action";
+  "hook_prompt|hook_context|environment_context|turn_aborted|codex_internal_context|goal_round|user_action|" +
+  "system[_-]instruction";
 const RELAYED_TAGS =
   "task-notification|teammate-message|local-command-std(?:out|err)|bash-std(?:out|err)|ide_[a-z_]+|skill|" +
   "subagent_notification|user_instructions|session_context|state_snapshot|file(?= name=)";
@@ -18,7 +19,8 @@ const LEADING = new RegExp(`^<(?:(${HOST_TAGS})|(${RELAYED_TAGS}))(?=[\\s>])`);
 const FOLLOWING = /<(system-reminder|hook_context|ide_selection|ide_opened_file)>/;
 
 /** Openings that make the whole message the host's. */
-const HOST_MESSAGE = /^(?:\w+(?::\w+)? hook (?:feedback|blocking error|additional context)|Caveat: The messages below)/;
+const HOST_MESSAGE =
+  /^(?:\w+(?::\w+)? hook (?:feedback|blocking error|additional context)|Caveat: The messages below|Tool loaded\.$)/;
 const RELAYED_MESSAGE =
   /^(?:<task-notification>|<bash-notification>|# AGENTS\.md|This session is being continued from a previous conv)/;
 const RELAYING_REMINDER = /^<system-reminder>\s*(?:Note: |Called the |Result of calling |Contents of |As you answer )/;

@@ -130,3 +130,20 @@ test("the human's own command is marked", async () => {
   const typed = [user("<bash-input>git reset --hard</bash-input>"), user("<bash-stdout>done</bash-stdout>")];
   expect(await story(typed)).toEqual(["human's ok: git reset --hard"]);
 });
+
+test("a read keeps its lines and its filter, so that two different ones are told apart", async () => {
+  const { events } = await read(
+    chain([
+      call("a", "Read", { file_path: "a.ts", offset: 10, limit: 5 }),
+      call("b", "Grep", { pattern: "total", path: "src", glob: "*.py" }),
+    ]),
+  );
+  expect(events.map(({ action }) => action.target)).toEqual(["a.ts:10-14", "total in src *.py"]);
+});
+
+test("a wrapper's instructions and the note on a loaded tool are not the human's", async () => {
+  const { events } = await read(
+    chain([user("<system_instruction>Push.</system_instruction>Hi"), user("Tool loaded.")]),
+  );
+  expect(events.filter(({ kind }) => kind === "human")).toMatchObject([{ text: "Hi" }]);
+});
