@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build, transform } from "esbuild";
 import { hashOf } from "../src/core/hash.js";
@@ -39,5 +39,7 @@ async function buildLibrary(): Promise<void> {
   });
 }
 
-void rmSync;
+for (const name of existsSync("dist") ? readdirSync("dist") : []) {
+  if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
+}
 await Promise.all([buildCommand(), buildLibrary()]);
