@@ -135,7 +135,10 @@ function stopOf(line: string, name: Name, link: string): RegExp | undefined {
 
 function footingOf(line: string, name: Name, link: Link, literal: Literal, syntax: Syntax): Footing {
   if (link.form === "pairs") return literal.quoted || link.text.endsWith(">") ? "string" : "loose";
-  if (link.form === "leads") return literal.quoted && /^(?:PASSWORD|set\w+)$/.test(name.text) ? "string" : "loose";
+  if (link.form === "leads") {
+    const isFlag = name.text.startsWith("--") && link.text === " ";
+    return literal.quoted && (isFlag || /^(?:PASSWORD|set\w+)$/.test(name.text)) ? "string" : "loose";
+  }
   const variable = link.text === "=" && !/[a-z]/.test(name.text) && name.text !== "PWD";
   if (literal.quoted) {
     // In `"password: " + value` the quote closes a string, and in `a ? "password" : "text"` the colon assigns nothing.

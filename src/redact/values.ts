@@ -37,8 +37,7 @@ const NOTATION =
 const TERM =
   /sha-?\d+|md5|base-?\d\d|b64(?:en|de)c|utf-?\d+|argon2|pbkdf2|oauth-?2|aes-?\d+|[hre]s\d{3}|u?int\d+|[ex]d?25519|x509|pkcs#?\d+|i18n|(?:cwe|cve|rfc|iso)[-\d]+|ecdsa-?p\d+|rsa-?\d+|\d+-?(?:bit|byte|char|digit)|(?<![a-z])v\d+(?![a-z])|k8s/gi;
 const SECRET_WORD = /pass|pwd|secret|token|key|auth|credential/i;
-const SENTENCE =
-  /^\P{Ll}|[.:?!,]$|(?:^| )(?:the|an?|is|are|be|to|of|for|not|no|must|and|or|in|with|has|was|can't)(?: |$)/u;
+const SENTENCE = /[.:?,]$|(?:^| )(?:the|an?|is|are|be|to|of|for|not|no|must|and|or|in|with|has|was|can't)(?: |$)/;
 
 /** Stands in for a value: nothing to hide, and a reviewer needs to see it. */
 export function isStandIn(value: string): boolean {
@@ -69,7 +68,13 @@ function isSalt(value: string): boolean {
 }
 
 function isPhrase(value: string): boolean {
-  return !SENTENCE.test(value) && !SECRET_WORD.test(value) && /^[a-z\d]+(?: [a-z\d]+)+!?$/i.test(value);
+  if (SENTENCE.test(value) || SECRET_WORD.test(value)) return false;
+  // A capital or a sign makes it a label, unless a word with digits in it, or the number at its end, says otherwise.
+  if (/^[a-z][a-z\d]*(?: [a-zA-Z\d]+)+$/.test(value)) return true;
+  return (
+    /^[\w!#$%&*@+-]+(?: [\w!#$%&*@+-]+){1,5}$/.test(value) &&
+    (/ \d{2,}[!#$*]?$/.test(value) || value.split(" ").some(isMixed))
+  );
 }
 
 export function isSecretValue(value: string, kind: NameKind, footing: Footing): boolean {

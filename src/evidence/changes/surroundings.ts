@@ -7,7 +7,7 @@ import { type Redacted, redactLines } from "../redacted.js";
 const FAR_REACHING = /-{4} ?BEGIN |\bkind["']?[:=] ?["']?Secret\b/;
 const STATEMENT =
   /^\s*((export|import|from|const|let|var|val|function|def|fn|func|fun|class|impl|pub|public|private|protected|return|await|assert) [\w{*]|(if|for|while) .*[:{]$|(it|test|describe|expect)\()/;
-const SECTION = /^#{2,6} |^(={4,}|-{4,}|~{4,})$/;
+const SECTION = /^#{2,6} /;
 const ANY_LINE = /^/;
 
 /** The lines that no list, block or table of secrets reaches across. Data files have none. */
