@@ -3,7 +3,7 @@
  * command, because compiling takes longer than most commands do. Node's own compile cache needs Node 22, and holds
  * only what is compiled before a module runs.
  */
-import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { accessSync, constants, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 
@@ -49,8 +49,12 @@ function writeCache(): void {
   const index = [...kept].map(([name, { source, code }]) => [name, source.length, code.length]);
   const parts = [...kept.values()].flatMap(({ source, code }) => [source, code]);
   const draft = `${cacheFile}.${process.pid}`;
-  writeFileSync(draft, Buffer.concat([Buffer.from(`${JSON.stringify(index)}\n`), ...parts]), { flush: true });
-  renameSync(draft, cacheFile);
+  try {
+    writeFileSync(draft, Buffer.concat([Buffer.from(`${JSON.stringify(index)}\n`), ...parts]), { flush: true });
+    renameSync(draft, cacheFile);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }
 
 function load(name: string): unknown {

@@ -12,7 +12,7 @@ import type { Workspace } from "./workspace.js";
 export interface RoundLedger {
   entries: Entry[];
   findings: Finding[];
-  /** A role has reviewed its evidence completely, and no role's last attempt failed. */
+  /** Some role has seen all of each scope that was reviewed, and no role's last attempt failed. */
   grounded: boolean;
   sources: Source[];
 }
@@ -45,12 +45,14 @@ export function readRound(workspace: Workspace, round: Clean, state: Clean): Rou
     .map(({ sighting, ruling }) => applyRuling(sighting, ruling).finding)
     .sort(bySeverity);
   const lastAttempts = [...new Map(entries.map((entry) => [entry.role, entry])).values()];
+  const completed = new Set(entries.filter((entry) => entry.complete).map((entry) => entry.scope));
+  const begun = entries.filter(hasAnswered);
   // In order, so that a failure shows whether it was made good; an answer that was given again counts once.
   const rows = entries.map(entryLine);
   return {
     entries,
     findings,
-    grounded: entries.some((entry) => entry.complete) && lastAttempts.every(hasAnswered),
+    grounded: completed.size > 0 && begun.every(({ scope }) => completed.has(scope)) && lastAttempts.every(hasAnswered),
     sources: [
       listing(text`consultations`, [...new Set(rows.reverse())].reverse()),
       listing(

@@ -50,7 +50,7 @@ export async function askHead(run: Run): Promise<void> {
   ]);
   run.round = roundOf(workspace, state);
   const known = readRound(workspace, run.round, state);
-  if (known.entries.length === 0 && known.findings.length === 0) {
+  if (known.entries.every(({ status }) => status === "refused") && known.findings.length === 0) {
     throw new Fault(
       "missing_evidence",
       "No specialist has been consulted in this round, so the Head has nothing to weigh. An edit starts a new round.",

@@ -16,6 +16,8 @@ export async function record(
 ): Promise<{ exitCode: number; fresh: boolean }> {
   const { redactor, root, host } = workspace;
   const state = await stateOfWork(workspace);
+  // A ledger that cannot be opened must refuse before the command runs, not take the place of its exit code.
+  workspace.ledger();
   const started = start();
   const context = { redactor, root, cwd: host.cwd, lookups: null, paths: async () => [] };
   const [[log], exitCode] = await Promise.all([reduceLog(text`output`, started.output, context), started.exitCode]);

@@ -5,7 +5,7 @@ import { atLeast, SEVERITIES } from "../core/severity.js";
 import { type Sighting, sameFinding } from "../core/sighting.js";
 import { stands } from "../core/stands.js";
 import { gateOf, inDoubt, isGap } from "../core/verdict.js";
-import { keepAnswer, markReviewed } from "../ledger/answers.js";
+import { forget, keepAnswer, markReviewed } from "../ledger/answers.js";
 import { addSeat, updateSeat } from "../ledger/seats.js";
 import { CacheGates } from "./cache-gates.js";
 import { noEvidence, openCase, reportCoverage } from "./case.js";
@@ -14,8 +14,8 @@ import { chooseRoles } from "./choose-roles.js";
 import { type Dossier, openDossier } from "./dossier.js";
 import { announce, type Intent } from "./estimate.js";
 import { decide, foreseeHead } from "./head.js";
-import { reconcile } from "./memory.js";
 import { modelMap } from "./models.js";
+import { reconcile } from "./reconcile.js";
 import type { Run } from "./run.js";
 import { entryOf, requireSeats, seatOf } from "./seating.js";
 import { showFindings } from "./show-findings.js";
@@ -57,6 +57,8 @@ export async function review(run: Run, options: ReviewOptions): Promise<void> {
     for (const { chair, recalled } of plans) {
       if (recalled) run.notice(`${chair.role.id} would reuse its answer in ${recalled.from}; --fresh asks again.`);
     }
+    const most = settings.board.maxSpecialistCalls;
+    if (plans.length > most) run.notice(`A real run would be refused: board.maxSpecialistCalls is ${most}.`);
     return announce(run, intents);
   }
 
@@ -105,7 +107,7 @@ function conclude(run: Run, dossier: Dossier, hearings: Hearing[], seats: number
     // A recorded answer cannot resolve what was raised again after it was given.
     (error ? [] : (opinion?.resolved ?? [])).filter((id) => !plan.recalled || !raisedThisRound.includes(id)),
   );
-  const shown = reconcile(run, found, memory, raised, new Set<Clean>(resolved));
+  const shown = reconcile(run, dossier, raised, new Set<Clean>(resolved));
   showFindings(run, found, [...memory.local, ...shown]);
 
   for (const [index, hearing] of hearings.entries()) {
@@ -124,9 +126,10 @@ function conclude(run: Run, dossier: Dossier, hearings: Hearing[], seats: number
 function keepForReuse(run: Run, { plan, capped }: Hearing, opinion: Opinion, shown: Sighting[]): void {
   const own = shown.filter((sighting) => opinion.sightings.some((other) => sameFinding(sighting, other)));
   const doubt = SEVERITIES.findLast((level) => own.some(({ finding }) => inDoubt(finding, level))) ?? null;
-  if (doubt && atLeast(doubt, gateOf(run.options.failOn))) return;
   const ledger = run.workspace.ledger();
   const keys = plan.keys(plan.chair.model);
+  if (doubt) forget(ledger, [keys.answer, ...keys.sources.values()]);
+  if (doubt && atLeast(doubt, gateOf(run.options.failOn))) return;
   keepAnswer(ledger, run.record, keys.answer, { ...opinion, doubt });
   const listedOnly = plan.coverage.filter(({ state }) => state === "unchanged").map(({ name }) => name);
   const read = [...keys.sources].filter(([source]) => !listedOnly.includes(source.name)).map(([, key]) => key);

@@ -59,17 +59,16 @@ export async function planSpecialist(run: Run, chair: Chair, dossier: Dossier): 
   const standing = openFindings(memory)
     .filter((row) => row.round !== found.round || row.sighting.finding.roles.includes(role.id))
     .map((row) => row.sighting);
-  const earlier = standing.map(({ finding }) => finding);
+  const briefOn = (sightings: Sighting[]): Clean => {
+    const heading = text`Standing findings. Put the id of each that the work now mends in "resolved":`;
+    const earlier = sightings.map(({ finding }) => finding);
+    return paragraphs(role.instructions, findingList(heading, earlier), text`Task: ${task}`, lengthLimit(chair));
+  };
 
   const framing: Framing<Sanitized<SpecialistReply>> = {
     system: evidenceSystem(paragraphs(roster.common, SPECIALIST_SHAPE), roster.guidance),
     facts: findingList(text`Local checks have already reported these; do not repeat them:`, local),
-    brief: paragraphs(
-      role.instructions,
-      findingList(text`Standing findings. Put the id of each that the work now mends in "resolved":`, earlier),
-      text`Task: ${task}`,
-      lengthLimit(chair),
-    ),
+    brief: briefOn(standing),
     tools,
     form: jsonForm("review", specialistReplySchema),
   };
@@ -99,9 +98,17 @@ export async function planSpecialist(run: Run, chair: Chair, dossier: Dossier): 
   const conversations = parts.map((part, index) => {
     const which =
       parts.length > 1 && text`This is part ${index + 1} of ${parts.length}; the others are reviewed apart.`;
-    return converse({ ...framing, facts: paragraphs(framing.facts, which) }, part);
+    const brief = briefOn(standing.filter((sighting) => concerns(sighting, part, parts)));
+    return converse({ ...framing, brief, facts: paragraphs(framing.facts, which) }, part);
   });
   return { chair, conversations, coverage, standing, recalled, keys };
+}
+
+/** A standing finding is a matter for the part that shows its source, or for all where none does. */
+export function concerns({ finding }: Sighting, part: Source[], parts: Source[][]): boolean {
+  const shows = (sources: Source[]): boolean =>
+    sources.some((one) => one.name === finding.source && one.state !== "unchanged");
+  return shows(part) || !parts.some(shows);
 }
 
 export function awaitsVerifying(opinion: Opinion, options: ReviewOptions): boolean {
@@ -116,7 +123,7 @@ async function reusable(run: Run, key: Clean, { found, options }: Dossier): Prom
   return !inconclusive && (await stillHold(proofs, found.evidence.lookups)) ? recalled : undefined;
 }
 
-export function unchanged(source: Source, record: Clean): Source {
+function unchanged(source: Source, record: Clean): Source {
   return source.state === "whole" ? { ...source, state: "unchanged", reason: text`reviewed in ${record}` } : source;
 }
 

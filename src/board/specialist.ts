@@ -2,15 +2,16 @@ import { checkClaims } from "../core/claims.js";
 import { type Clean, join, type Sanitized, text } from "../core/clean.js";
 import type { Source } from "../core/evidence.js";
 import type { Problem } from "../core/fault.js";
+import { place } from "../core/placing.js";
 import type { SpecialistReply } from "../core/reply.js";
-import { identify, place, type Sighting, withFinding } from "../core/sighting.js";
+import { identify, type Sighting, withFinding } from "../core/sighting.js";
 import type { CacheGates } from "./cache-gates.js";
 import { type Answer, consult } from "./consult.js";
 import { type Conversation, converse, paragraphs } from "./conversation.js";
 import type { Dossier } from "./dossier.js";
 import { findingList, lengthLimit } from "./prompts.js";
 import type { Run } from "./run.js";
-import { awaitsVerifying, type Opinion, type SpecialistPlan } from "./specialist-plan.js";
+import { awaitsVerifying, concerns, type Opinion, type SpecialistPlan } from "./specialist-plan.js";
 
 type Reply = Sanitized<SpecialistReply>;
 
@@ -69,10 +70,19 @@ export async function hear(run: Run, plan: SpecialistPlan, dossier: Dossier, gat
 function weigh(
   { value, lookups }: Answer<Reply>,
   conversation: Conversation<Reply>,
-  { chair, standing }: SpecialistPlan,
+  { chair, standing, conversations }: SpecialistPlan,
   dossier: Dossier,
 ): { opinion: Opinion; capped: boolean } {
-  const { findings, ...said } = value;
+  const { findings, resolved: listed, ...said } = value;
+  const elsewhere = standing.filter(
+    (sighting) =>
+      !concerns(
+        sighting,
+        conversation.sources,
+        conversations.map((c) => c.sources),
+      ),
+  );
+  const resolved = listed.filter((id) => !elsewhere.some(({ finding }) => finding.id === id));
   const reviewed = [...dossier.sources.keys()];
   const quoted = standing.flatMap(({ finding, lastLine }) =>
     reviewed
@@ -84,12 +94,11 @@ function weigh(
   );
   const shown = [...conversation.sources, ...lookups.flatMap((lookup) => lookup.sources), ...quoted];
   const { sightings, withheld, capped } = checkClaims(findings, chair.role, shown);
-  const names = reviewed.map((source) => source.name);
   const reach = (sighting: Sighting): Sighting =>
-    sighting.finding.verified && !place(sighting, reviewed) ? { ...sighting, reachedFrom: names } : sighting;
+    sighting.finding.verified && !place(sighting, reviewed) ? { ...sighting, lookedUp: true } : sighting;
   const proofs = lookups.map((lookup) => lookup.proof);
   return {
-    opinion: { ...said, sightings: sightings.map(reach), withheld, proofs, verified: false, doubt: null },
+    opinion: { ...said, resolved, sightings: sightings.map(reach), withheld, proofs, verified: false, doubt: null },
     capped,
   };
 }

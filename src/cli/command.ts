@@ -16,6 +16,8 @@ export interface Context extends BaseContext {
   terminal: Terminal;
 }
 
+export const isTerminal = (stream: object): boolean => "isTTY" in stream && stream.isTTY === true;
+
 /**
  * A command that reports. It throws a `Fault` to fail: the entry point prints that as text or JSON and sets the
  * exit code. Every command is loaded at start-up, so it imports what it needs inside `execute`.

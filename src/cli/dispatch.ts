@@ -7,6 +7,8 @@ import { inertJson } from "../render/inert.js";
 import { COMMAND_WORDS, loadCli } from "./catalogue.js";
 import type { Context } from "./command.js";
 
+const REPEATABLE = ["--role", "--file", "--json"];
+
 const isHelp = (word: string): boolean => word === "--help" || word === "-h";
 
 /** What follows `--` belongs to another program, or is plain text. */
@@ -21,7 +23,7 @@ function spelledOut(argv: string[]): string[] {
   if (isHelp(first) || first === "--version" || first === "-v") return argv;
   // `advisor --json log` is `advisor log --json`.
   if (first === "--json" && COMMAND_WORDS.includes(argv[1] ?? "")) return [...argv.slice(1), first];
-  return [isQuestion(argv.at(-1) ?? "") ? "ask" : "status", ...argv];
+  return [argv.some(isQuestion) ? "ask" : "status", ...argv];
 }
 
 /** Runs one command line, and gives its exit code. Every failure is reported here, in the form that was asked for. */
@@ -55,6 +57,11 @@ async function execute(argv: string[], context: Context): Promise<number> {
 }
 
 async function parse(cli: Cli<Context>, argv: string[], context: Context): Promise<Command<Context>> {
+  const names = ownWords(argv).flatMap((word) => /^--[a-z-]+/.exec(word) ?? []);
+  const twice = names.find((name, index) => names.indexOf(name) < index && !REPEATABLE.includes(name));
+  if (twice && argv[0] !== "record") {
+    throw new Fault("bad_usage", `${twice} is given twice, and one would be ignored.`, "Give it once.");
+  }
   try {
     return cli.process(argv, context);
   } catch (error) {

@@ -89,6 +89,7 @@ export function usageFault(cli: Cli<Context>, argv: string[], complaint: string)
   }
   const [first = ""] = complaint.split("\n");
   const message = first.startsWith("Command not found") ? "The arguments do not fit the command." : first;
-  const quoting = first.startsWith("Extraneous") ? "Put a text of several words in quotes. " : "";
+  const dashed = first.startsWith("Invalid option") ? "Put -- before a text that starts with a dash. " : "";
+  const quoting = first.startsWith("Extraneous") ? "Put a text of several words in quotes. " : dashed;
   return new Fault("bad_usage", message, `${quoting}The usage is: ${only.usage}. Add --help for the options.`);
 }

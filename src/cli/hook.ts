@@ -3,13 +3,13 @@ import { Command, type CommandClass, Option } from "clipanion";
 import { decode } from "../core/decode.js";
 import type { AgentEvent, GitEvent } from "../core/hook-event.js";
 import { FAIL_LEVELS, SEVERITIES } from "../core/severity.js";
-import { type Context, ReportCommand } from "./command.js";
+import { type Context, isTerminal, ReportCommand } from "./command.js";
 import { interval, MODEL, ROLE, refuseGiven } from "./hook-options.js";
 import { oneOf } from "./values.js";
 
 /** All of standard input, or null where it is a terminal and nobody is going to send anything. */
 async function inputOf({ stdin }: Context): Promise<string | null> {
-  return "isTTY" in stdin && stdin.isTTY ? null : decode(await buffer(stdin));
+  return isTerminal(stdin) ? null : decode(await buffer(stdin));
 }
 
 function agentCommand(event: AgentEvent, description: string, example: [string, string]): CommandClass<Context> {

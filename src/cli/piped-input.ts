@@ -3,7 +3,7 @@ import { addAbortSignal, type Readable } from "node:stream";
 import type { RunOptions } from "../core/board-types.js";
 import type { EvidenceOptions } from "../core/evidence.js";
 import { Fault } from "../core/fault.js";
-import type { Context } from "./command.js";
+import { type Context, isTerminal } from "./command.js";
 
 const PATIENCE_MS = 2000;
 const NAME_THE_EVIDENCE = "Name the evidence: `-f -` waits for standard input, and --diff takes the uncommitted work.";
@@ -19,7 +19,7 @@ function firstSign(stdin: Readable): Promise<"bytes" | "empty"> {
 /** At a terminal a person is piping, so a slow program is waited for. Elsewhere callers often leave the pipe open. */
 function patience({ stderr }: Context): Promise<"silent"> {
   return new Promise((resolve) => {
-    if (!("isTTY" in stderr && stderr.isTTY)) setTimeout(resolve, PATIENCE_MS, "silent").unref();
+    if (!isTerminal(stderr)) setTimeout(resolve, PATIENCE_MS, "silent").unref();
   });
 }
 
@@ -42,11 +42,15 @@ export async function withStandardInput(
   const sign = firstSign(stdin());
   const piped = await Promise.race([sign, patience(context)]);
   if (piped === "bytes") return { stdin: context.stdin };
-  // Programs hand their children a closed socket as a matter of course, but a shell's pipe was meant to carry something.
-  if (piped === "empty") return input.isSocket() ? {} : { notices: ["Standard input was empty, so it was not used."] };
+  const refusal = (message: string): Fault => new Fault("missing_evidence", message, NAME_THE_EVIDENCE);
+  if (piped === "empty") {
+    // Programs and CI runners hand over a closed input as a matter of course, but a person's pipe was meant to carry something.
+    if (input.isSocket()) return {};
+    if (optional || !isTerminal(context.stderr)) return { notices: ["Standard input was empty, so it was not used."] };
+    return { signal: AbortSignal.abort(refusal("Nothing came through the pipe, so there is nothing to review.")) };
+  }
 
   const silent = "Standard input stayed open and silent for two seconds";
-  const refusal = (message: string): Fault => new Fault("missing_evidence", message, NAME_THE_EVIDENCE);
   if (!optional) return { signal: AbortSignal.abort(refusal(`${silent}, so it is unclear what to review.`)) };
   const cancel = new AbortController();
   context.signal.addEventListener("abort", () => cancel.abort());

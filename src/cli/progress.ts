@@ -1,8 +1,9 @@
 import type { Spinner } from "yocto-spinner";
 import type { Progress } from "../core/board-types.js";
 import { printable, withoutCommands } from "../render/inert.js";
+import { wrap } from "../render/layout.js";
 import { describeProgress } from "../render/progress.js";
-import type { Context } from "./command.js";
+import { type Context, isTerminal } from "./command.js";
 
 export interface Display {
   onProgress(event: Progress): void;
@@ -11,10 +12,8 @@ export interface Display {
   stop(): void;
 }
 
-const isTerminal = (stream: object): boolean => "isTTY" in stream && stream.isTTY === true;
-
 /** Seats and costs go to standard error before anything is sent. A terminal also gets a spinner and a live answer. */
-export async function openDisplay({ stdout, stderr, env }: Context, streams: boolean): Promise<Display> {
+export async function openDisplay({ stdout, stderr, env, terminal }: Context, streams: boolean): Promise<Display> {
   const live = isTerminal(stderr) && env.TERM !== "dumb" && env.CI === undefined;
   const spinner: Spinner | null = live
     ? (await import("yocto-spinner")).default({ stream: stderr as NodeJS.WriteStream, handleSignals: false })
@@ -22,7 +21,7 @@ export async function openDisplay({ stdout, stderr, env }: Context, streams: boo
   const started = Date.now();
   let activity = "";
   const tick = (): void => {
-    if (spinner) spinner.text = `${activity} (${Math.floor((Date.now() - started) / 1000)} s)`;
+    if (spinner?.isSpinning) spinner.text = `${activity} (${Math.floor((Date.now() - started) / 1000)} s)`;
   };
   const clock = live ? setInterval(tick, 250) : undefined;
 
@@ -35,11 +34,11 @@ export async function openDisplay({ stdout, stderr, env }: Context, streams: boo
         display.streamed = true;
         stdout.write(withoutCommands(printable(event.text)));
       } else if (event.type === "plan") {
-        stderr.write(`${describeProgress(event)}\n`);
+        stderr.write(`${wrap(describeProgress(event), terminal.width)}\n`);
       } else {
         activity = describeProgress(event);
+        spinner?.start(activity);
         tick();
-        spinner?.start();
       }
     },
     stop: () => {

@@ -1,5 +1,6 @@
 import { Command, type CommandClass, Option } from "clipanion";
 import { Fault } from "../core/fault.js";
+import { shellLine } from "../core/shell-line.js";
 import type { Context } from "./command.js";
 
 class RecordCommand extends Command<Context> {
@@ -17,11 +18,13 @@ class RecordCommand extends Command<Context> {
   async execute(): Promise<number> {
     const { context } = this;
     const words = this.words[0] === "--" ? this.words.slice(1) : this.words;
-    if (words.length === 0) throw new Fault("bad_usage", "There is no command to run.", "advisor record -- npm test");
+    if ((words[0] ?? "-").startsWith("-")) {
+      throw new Fault("bad_usage", "record takes a command to run, and no options.", "advisor record -- npm test");
+    }
     const [{ openBoard }, { startCommand }] = await Promise.all([import("../index.js"), import("./start-command.js")]);
     const board = openBoard({ cwd: context.cwd, env: context.env });
     try {
-      const { exitCode, fresh } = await board.record(words.join(" "), () => startCommand(words, context));
+      const { exitCode, fresh } = await board.record(shellLine(words), () => startCommand(words, context));
       if (!fresh) context.stderr.write("advisor: the work changed while this ran, so its result is stale already.\n");
       return exitCode;
     } finally {

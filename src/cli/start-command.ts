@@ -6,6 +6,7 @@ import type { Context } from "./command.js";
 
 /** What shells return for a program that cannot be started. */
 const NOT_STARTED = 127;
+const LINGER_MS = 500;
 
 /** Starts the user's own command. Its output goes on to the user as it is, and a copy comes back. */
 export function startCommand([program = "", ...args]: string[], context: Context): Started {
@@ -25,9 +26,14 @@ export function startCommand([program = "", ...args]: string[], context: Context
       stderr.write(`advisor: cannot run ${context.redactor.text(`${program}: ${error.message}`)}\n`);
       resolve(NOT_STARTED);
     });
-    child.on("close", (code, killer) => {
-      output.end();
+    child.on("close", () => output.end());
+    child.on("exit", (code, killer) => {
       resolve(code ?? 128 + (killer ? constants.signals[killer] : 0));
+      // What it left running in the background may hold the pipes open for good.
+      const idle = setInterval(() => {
+        for (const stream of [child.stdout, child.stderr]) if (stream.readableFlowing) stream.destroy();
+      }, LINGER_MS).unref();
+      child.on("close", () => clearInterval(idle));
     });
   });
   return { output, exitCode };

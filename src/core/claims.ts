@@ -1,17 +1,18 @@
 import type { Sanitized } from "./clean.js";
 import type { Source } from "./evidence.js";
 import { isFiller } from "./filler.js";
+import { place } from "./placing.js";
 import type { Claim } from "./reply.js";
 import type { Role } from "./role.js";
 import { atLeast } from "./severity.js";
-import { bySeverity, mergeSightings, place, type Sighting, sightingOf } from "./sighting.js";
+import { bySeverity, mergeSightings, type Sighting, sightingOf } from "./sighting.js";
 
 /** The most findings that one answer may bring, at any severity. */
 const MAX_FINDINGS = 25;
 
 /** A blocker is dropped only if it says nothing at all. */
-function saysNothing({ severity, title, why }: Claim): boolean {
-  return isFiller(title) && (isFiller(why) || (severity !== "blocker" && title.trim() !== ""));
+function saysNothing({ severity, title, why, fix }: Claim): boolean {
+  return isFiller(title) && (isFiller(`${why} ${fix}`) || (severity !== "blocker" && title.trim() !== ""));
 }
 
 export interface Checked {

@@ -1,82 +1,88 @@
 import { noteKey } from "./filler.js";
+import { FAULTS, THEMES } from "./topics.js";
 
 interface Point {
   title: string;
   why: string;
+  fix: string;
   quote: string;
 }
-
-/** Faults that reviewers name in words with nothing in common. Each pattern runs over lower-case words. */
-const TOPICS = [
-  /\b(inject|unparameteri|parameteri|unsaniti|unescaped)|\b(concatenat|interpolat).*\b(sql|query|shell|command)|\b(sql|query|shell|command).*\b(concatenat|interpolat|built from|user input|untrusted)|\b(input|untrusted).*\b(sql|query|shell)/,
-  /\b(xss|cross site script)/,
-  /\b(traversal|zip slip)/,
-  /\b(ssrf|request forgery)/,
-  /\b(unauthori|authori[sz]ation|access control|permission check|ownership|idor|privilege)/,
-  /\b(null|nil|undefined|none|npe)\b|\bnullpointer/,
-  /\b(race|toctou|thread safe|unsynchroni|not atomic|non atomic|concurrent)/,
-  /\bdeadlock/,
-  /\b(off by one|out of (bounds|range)|past the end|one too (many|few|far))/,
-  /\b(overflow|wraps around)/,
-  /\b(divi(de|des|sion) by zero|zero divi)/,
-  /\b(never|not) (closed|released|freed)|\bunclosed|\b(memory|resource|handle|connection|descriptor) leak/,
-  /\b(await|unawaited|floating promise)/,
-  /\b(swallow|unhandled|uncaught|error handling|(ignored|unchecked) (error|return)|errors? (is |are )?ignored)/,
-  /\b(hard ?coded (secret|password|key|token|credential)|(secret|password|key|token|credential)s? .*hard ?coded)/,
-  /\b(time ?out|deadline|hang|hangs)\b/,
-  /\b(n 1|quadratic|slow|full (table )?scan|unindexed)\b/,
-  /\b(unbounded|no limit|without (a )?limit|pagination)/,
-  /\b(select star|all columns|every column)/,
-  /\b(rounding|floating point|precision)/,
-  /\b(logged|logs|logging)\b/,
-  /\b(typo|misspel|naming|rename)/,
-  /\b(untested|no tests?|missing tests?|test coverage)\b/,
-];
 
 const COMMON = new Set(
   `a an the and or but if of to in on at by for from with without into via as is are was be been being it its this that
    these there here can could may might will would should must not no does do has have when which while than then so
    any all missing lack lacks possible possibly potential risk issue problem bug code line value function use used uses
-   using get gets allow allows cause causes lead leads`.split(/\s+/),
+   using get gets allow allows cause causes lead leads check checked never`.split(/\s+/),
 );
 
-function stems(text: string): Set<string> {
+function stems(text: string): string[] {
   const words = noteKey(text).split(" ");
-  return new Set(
-    words
-      .filter((word) => word !== "" && !COMMON.has(word))
-      .map((word) => word.replace(/(?<=\p{L}{3})(ations?|ions?|ing|ed|es|ly|e|s)$/u, "")),
-  );
+  const telling = words.filter((word) => word !== "" && !COMMON.has(word));
+  return [...new Set(telling.map((word) => word.replace(/(?<=\p{L}{3})(ations?|ated?|ions?|ing|ed|es|ly|e|s)$/u, "")))];
 }
 
-/** The share of their words that two sets have in common, from 0 to 1. */
-function likeness(a: Set<string>, b: Set<string>): number {
-  return (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size || 1);
+const shared = <T>(a: T[], b: T[]): T[] => a.filter((item) => b.includes(item));
+/** Each side has some, and none is the other's. */
+const clash = <T>(a: T[], b: T[]): boolean => a.length > 0 && b.length > 0 && shared(a, b).length === 0;
+/** The share of their words that two texts have in common, from 0 to 1. */
+const likeness = (a: string[], b: string[]): number => (2 * shared(a, b).length) / (a.length + b.length || 1);
+
+interface Description {
+  /** The faults that its title names, and those that any of its words do. */
+  faults: RegExp[];
+  explains: RegExp[];
+  themes: RegExp[];
+  /** What its title is about: the code's own names in it, its numbers, and its words beside the themes. */
+  names: string[];
+  numbers: string[];
+  aboutTheme: string[];
+  /** The words of its title and of its reason, less the names that any two findings about one line share. */
+  says: string[];
+  reasons: string[];
 }
 
-function topicsOf(text: string): RegExp[] {
-  const key = noteKey(text).slice(0, 400);
-  return TOPICS.filter((topic) => topic.test(key));
+function describe({ title, why, fix }: Point, quoted: string[]): Description {
+  const [headline, whole] = [noteKey(title).slice(0, 300), noteKey(`${title} ${why} ${fix}`).slice(0, 900)];
+  const themes = THEMES.filter((theme) => theme.test(headline));
+  const words = stems(title);
+  return {
+    faults: FAULTS.filter((fault) => fault.test(headline)),
+    explains: FAULTS.filter((fault) => fault.test(whole)),
+    themes,
+    names: shared(words, quoted),
+    numbers: headline.split(" ").filter((word) => /^(\d+|\w)$/.test(word) && word !== "a"),
+    says: words.filter((word) => !quoted.includes(word)),
+    aboutTheme: stems(
+      themes.reduce((rest, theme) => rest.replace(new RegExp(`(${theme.source})\\w*`, "g"), ""), headline),
+    ),
+    reasons: stems(why).filter((word) => !quoted.includes(word)),
+  };
 }
 
 /**
  * Whether two findings at one place say the same thing. In doubt they do not: a wrong match would let a
  * dismissal hide another fault, while a missed one only shows a finding twice.
  */
-export function samePoint(a: Point, b: Point): boolean {
-  if (noteKey(a.title) === noteKey(b.title)) return true;
-  const [topicsA, topicsB] = [topicsOf(a.title), topicsOf(b.title)];
-  if (topicsA.length > 0 && topicsB.length > 0) return topicsA.some((topic) => topicsB.includes(topic));
+export function samePoint(first: Point, second: Point): boolean {
+  if (first.title.toLowerCase().trim() === second.title.toLowerCase().trim()) return true;
+  const quoted = stems(`${first.quote} ${second.quote}`);
+  const [a, b] = [describe(first, quoted), describe(second, quoted)];
+  if (clash(a.numbers, b.numbers)) return false;
+  if (a.faults.length > 0 && b.faults.length > 0) return !clash(a.faults, b.faults);
+  if (clash(a.names, b.names) || clash(a.themes, b.themes)) return false;
 
-  // Any two findings about one line share its names, so those words say nothing.
-  const quoted = stems(`${a.quote} ${b.quote}`);
-  const own = (text: string): Set<string> => new Set([...stems(text)].filter((word) => !quoted.has(word)));
-  const titles = likeness(own(a.title), own(b.title));
+  // One reason under two titles may be a form that was filled in twice, and then only the titles speak.
+  const titles = likeness(a.says, b.says);
+  const ownReasons = first.why !== second.why || titles > 0;
+  const named = [...a.faults, ...b.faults];
+  const explained = shared(a.explains, b.explains);
+  const otherTheme = [a, b].some(({ faults, themes }) => faults.length === 0 && themes.length > 0);
+  if (named.length > 0) return shared(named, explained).length > 0 && (ownReasons || !otherTheme);
+
+  if (shared(a.themes, b.themes).length > 0)
+    return !clash(a.aboutTheme, b.aboutTheme) || likeness(a.reasons, b.reasons) >= 0.5;
   if (titles >= 0.6) return true;
-
-  const reasons = likeness(own(a.why), own(b.why));
-  const explains = (topics: RegExp[], other: Point): boolean => topicsOf(other.why).some((t) => topics.includes(t));
-  if (titles > 0 && (explains(topicsA, b) || explains(topicsB, a))) return true;
-  const detailed = Math.min(own(a.why).size, own(b.why).size) >= 4;
-  return detailed && (titles > 0 ? titles + reasons >= 0.7 : reasons >= 0.6);
+  const detailed = Math.min(a.reasons.length, b.reasons.length) >= 3;
+  const reasons = detailed && ownReasons ? likeness(a.reasons, b.reasons) : 0;
+  return titles + reasons >= 0.6 && reasons > 0;
 }

@@ -1,7 +1,5 @@
 import { type Clean, oneLine, slice, text } from "./clean.js";
-import type { Source } from "./evidence.js";
 import { hashOf } from "./hash.js";
-import { locate } from "./quotes.js";
 import type { Finding } from "./result.js";
 import { samePoint } from "./same-point.js";
 import { atLeast, rank, type Severity } from "./severity.js";
@@ -12,10 +10,17 @@ export interface Sighting {
   lastLine: number;
   /** Its quote holds lines that the change removes. */
   removed: boolean;
-  /** A hash of the secrets that were taken out of the quoted lines; empty where there were none. */
+  /** A hash of the quoted lines, whole, and of the secrets that were taken out of them. */
   seal: Clean;
-  /** For a finding in a file that was only looked up: the sources that were under review. */
-  reachedFrom: Clean[];
+  /** Hashes of the lines around it, and how often its own line stands in the source. */
+  neighbours: Clean[];
+  twins: number;
+  /** It lies outside the evidence, in code that a model looked up. */
+  lookedUp: boolean;
+  /** The sources that were under review when it last stood. */
+  among: Clean[];
+  /** Hashes of the latest versions of its source in which it stood. It stands again if one of them comes back. */
+  stoodIn: Clean[];
 }
 
 /** A person's word on a finding, with the severity and the seal that it had then. */
@@ -30,33 +35,17 @@ export function withFinding(sighting: Sighting, change: Partial<Finding>): Sight
   return { ...sighting, finding: { ...sighting.finding, ...change } };
 }
 
-export function sealOf(digests: string[]): Clean {
-  return slice(hashOf(digests), 0, digests.length > 0 ? 8 : 0);
-}
-
-/** The source as it is after the change. */
-export function liveSide(source: Source): Source {
-  return { ...source, lines: source.lines.filter((line) => line.mark !== "-") };
-}
-
-/** The sighting at the place where these sources have its quote, or null where they do not have it. */
-export function place(sighting: Sighting, sources: Source[]): Sighting | null {
-  const located = locate(sighting.finding.quote, sources, sighting.finding);
-  if (!located) return null;
-  const { source, line, lastLine, quote } = located;
-  const secrets = source.hits.filter((hit) => hit.line <= lastLine && hit.lastLine >= line);
-  return {
-    ...withFinding(sighting, { source: source.name, line, quote, verified: true }),
-    lastLine,
-    removed: located.removed || !locate(quote, [liveSide(source)], sighting.finding),
-    seal: sealOf(secrets.map((hit) => hit.digest)),
-  };
-}
-
 /** A finding that is taken at its word: one that is not yet placed, or one that our own code placed. */
 export function sightingOf(finding: Omit<Finding, "id" | "state">, seal = text``): Sighting {
-  const unplaced = { lastLine: finding.line, removed: false, reachedFrom: [] };
-  return { finding: { id: text``, ...finding, state: "new" }, seal, ...unplaced };
+  const unplaced = { lastLine: finding.line, removed: false, neighbours: [], twins: 0 };
+  return {
+    finding: { id: text``, ...finding, state: "new" },
+    seal,
+    ...unplaced,
+    lookedUp: false,
+    among: [],
+    stoodIn: [],
+  };
 }
 
 /** A first id, from what the finding says and not from where it stands. `taken` ids are passed over. */
@@ -70,11 +59,13 @@ export function identify(sighting: Sighting, taken: Set<Clean>): Sighting {
   }
 }
 
+/** A quote that was not found has no place but its own words, whichever file the model names for them. */
 function samePlace(a: Sighting, b: Sighting): boolean {
   const [first, second] = [a.finding, b.finding];
-  if (first.source !== second.source || first.verified !== second.verified) return false;
+  if (first.verified !== second.verified) return false;
   if (!first.verified) return oneLine(first.quote) === oneLine(second.quote);
-  return a.removed === b.removed && first.line <= b.lastLine && second.line <= a.lastLine;
+  const overlap = first.line <= b.lastLine && second.line <= a.lastLine;
+  return first.source === second.source && a.removed === b.removed && overlap;
 }
 
 /** The same point at the same place. Both must have been placed in the same state of the code. */
@@ -82,13 +73,18 @@ export function sameFinding(a: Sighting, b: Sighting): boolean {
   return samePlace(a, b) && samePoint(a.finding, b.finding);
 }
 
-/** One finding out of two: the words of the more severe, the id of the first, the roles of both. */
-export function combine(first: Sighting, second: Sighting): Sighting {
-  const lead = rank(second.finding.severity) > rank(first.finding.severity) ? second : first;
-  const roles = [...new Set([...first.finding.roles, ...second.finding.roles])];
+/** The shorter quote, so that an edit beside the fault does not take the finding with it. */
+function narrower(a: Sighting, b: Sighting): Sighting {
+  return b.lastLine - b.finding.line < a.lastLine - a.finding.line ? b : a;
+}
+
+/** One finding out of two: the words of the more severe or else of the first, the roles of both, at the place of `at`. */
+export function combine(first: Sighting, second: Sighting, at = narrower(first, second)): Sighting {
+  const [a, b] = [first.finding, second.finding];
+  const { severity, title, why, fix } = rank(b.severity) > rank(a.severity) ? b : a;
   // It falls only if every role that raised it saw it refuted.
-  const refuted = second.finding.refuted === undefined ? undefined : first.finding.refuted;
-  return withFinding(lead, { id: first.finding.id, roles, refuted });
+  const refuted = b.refuted === undefined ? undefined : a.refuted;
+  return withFinding(at, { severity, title, why, fix, refuted, roles: [...new Set([...a.roles, ...b.roles])] });
 }
 
 export function mergeSightings(sightings: Sighting[]): Sighting[] {
@@ -102,11 +98,14 @@ export function mergeSightings(sightings: Sighting[]): Sighting[] {
   return merged;
 }
 
-/** A dismissal covers what the person saw: no higher severity, and no other secret behind the same marker. */
+/** A dismissal covers what the person saw: no higher severity, no other code, no other secret behind the same marker. */
 export function applyRuling(sighting: Sighting, ruling: Ruling | null): Sighting {
   const { finding, seal } = sighting;
-  const covered = ruling?.kind === "dismissed" && ruling.seal === seal && atLeast(ruling.severity, finding.severity);
-  return covered ? withFinding(sighting, { state: "dismissed", dismissal: ruling.reason }) : sighting;
+  if (ruling?.kind === "dismissed" && ruling.seal === seal && atLeast(ruling.severity, finding.severity)) {
+    return withFinding(sighting, { state: "dismissed", dismissal: ruling.reason });
+  }
+  const takenBack = ruling !== null && finding.state === "dismissed";
+  return takenBack ? withFinding(sighting, { state: "open", dismissal: undefined }) : sighting;
 }
 
 export function bySeverity(a: Finding, b: Finding): number {

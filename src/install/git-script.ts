@@ -2,8 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import type { GitEvent } from "../core/hook-event.js";
+import { shellLine } from "../core/shell-line.js";
 import { type Change, readBytes, refuseFile, written } from "./changes.js";
-import { shellLine } from "./launch.js";
 
 // A shell hook gets our block after its first line and stays where it is: hook managers such as husky find their
 // work by the script's own name and folder. Any other hook moves aside, and a script of ours runs it.

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type JSONPath, type Node, parse } from "jsonc-parser";
+import { shellLine } from "../core/shell-line.js";
 import { type Part, refuseFile } from "./changes.js";
 import { firstError, insert, nodeAt, remove, replace } from "./json-edit.js";
-import { isOurs, shellLine } from "./launch.js";
+import { isOurs } from "./launch.js";
 
 /** One entry of a host's `hooks`, in the shape that Claude Code, Codex and Gemini CLI share. */
 export interface HookEntry {

@@ -1,10 +1,5 @@
 import { realpathSync } from "node:fs";
 
-/** Words as a POSIX shell reads them back. */
-export function shellLine(words: readonly string[]): string {
-  return words.map((word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
-}
-
 /**
  * Whether a command line is one that an install wrote, wherever advisor lay at the time. It names the program and
  * the script in full, so a line that a person typed, such as `advisor hook stop` or `npx advisor mcp`, is not ours.

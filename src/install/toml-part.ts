@@ -1,7 +1,7 @@
 import { parse, stringify, TomlError } from "smol-toml";
+import { shellLine } from "../core/shell-line.js";
 import { type Part, refuseFile } from "./changes.js";
 import { isOurServer, refuseServer, type ServerEntry } from "./json-part.js";
-import { shellLine } from "./launch.js";
 
 /** Our table, or one below it: the line end before its header, and its lines up to a gap, a comment or a table. */
 const TABLE = /(^|\r?\n)\[mcp_servers\.advisor(?:\.[^\]\n]+)?\][^\n]*\n(?:[^[#\r\n][^\n]*(?:\n|$))*/g;

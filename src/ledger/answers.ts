@@ -32,3 +32,10 @@ export function reviewedIn(ledger: Ledger, keys: Clean[]): Map<Clean, Clean> {
 export function markReviewed(ledger: Ledger, record: number, keys: Clean[]): void {
   ledger.run("REPLACE INTO reviewed SELECT value, ? FROM json_each(?)", record, JSON.stringify(keys));
 }
+
+/** Takes back an answer and the marks of its sources, once a later answer has cast doubt on them. */
+export function forget(ledger: Ledger, keys: Clean[]): void {
+  for (const table of ["answers", "reviewed"]) {
+    ledger.run(`DELETE FROM ${table} WHERE key IN (SELECT value FROM json_each(?))`, JSON.stringify(keys));
+  }
+}

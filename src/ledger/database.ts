@@ -12,6 +12,7 @@ const BUSY_TIMEOUT_MS = 15_000;
 export class Ledger {
   readonly #database: Database.Database;
   #inTransaction = false;
+  #written = false;
 
   constructor(readonly path: string) {
     this.#database = this.#guard(() => {
@@ -37,6 +38,7 @@ export class Ledger {
   }
 
   run(sql: string, ...parameters: Parameter[]): { changes: number; seq: number } {
+    this.#written = true;
     const { changes, lastInsertRowid } = this.#guard(() => this.#database.prepare(sql).run(parameters));
     return { changes, seq: Number(lastInsertRowid) };
   }
@@ -49,7 +51,7 @@ export class Ledger {
   transaction<T>(work: () => T): T {
     if (this.#inTransaction) return work();
     this.script("BEGIN IMMEDIATE");
-    this.#inTransaction = true;
+    this.#inTransaction = this.#written = true;
     try {
       const value = work();
       this.script("COMMIT");
@@ -61,7 +63,13 @@ export class Ledger {
     }
   }
 
+  /** Moves what was written into the main file, so that a copy of that one file is a whole ledger. */
   close(): void {
+    try {
+      if (this.#written) this.#database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch {
+      // Nothing is lost: it stays in the write-ahead log, for another process to move.
+    }
     this.#database.close();
   }
 

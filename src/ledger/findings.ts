@@ -12,7 +12,7 @@ export interface Remembered {
 }
 
 /** Whose findings: a project's, across its worktrees, as seen in one round. */
-export interface Memory {
+interface Owner {
   project: Clean;
   round: Clean;
 }
@@ -29,12 +29,13 @@ function read(ledger: Ledger, where: string, ...parameters: string[]): Remembere
   );
 }
 
-/** The findings in these sources, and those that were made in a file that a model looked up. */
+/** The findings in these sources, and those that may be near them: in code that was looked up, or made of late. */
 export function findingsNear(ledger: Ledger, project: Clean, sources: Clean[]): Remembered[] {
   return read(
     ledger,
     `rowid IN (SELECT rowid FROM findings WHERE project = ?1 AND source IN (SELECT value FROM json_each(?2))
-               UNION SELECT rowid FROM findings WHERE project = ?1 AND looked_up)`,
+               UNION SELECT rowid FROM findings WHERE project = ?1 AND looked_up
+               UNION SELECT rowid FROM findings WHERE +project = ?1 AND rowid > (SELECT max(rowid) FROM findings) - 200)`,
     project,
     JSON.stringify(sources),
   );
@@ -44,20 +45,20 @@ export function findingsById(ledger: Ledger, project: Clean, prefix: string): Re
   return read(ledger, "project = ?1 AND id >= ?2 AND id < ?2 || '~'", project, prefix);
 }
 
-export function rememberFinding(ledger: Ledger, { project, round }: Memory, sighting: Sighting): void {
+export function rememberFinding(ledger: Ledger, { project, round }: Owner, sighting: Sighting): void {
   ledger.run(
     `INSERT INTO findings (project, id, source, looked_up, cleared, round, sighting) VALUES (?1, ?2, ?3, ?4, 0, ?5, ?6)
      ON CONFLICT DO UPDATE SET source = ?3, looked_up = ?4, cleared = 0, round = ?5, sighting = ?6`,
     project,
     sighting.finding.id,
     sighting.finding.source,
-    Number(sighting.reachedFrom.length > 0),
+    Number(sighting.lookedUp),
     round,
     JSON.stringify(sighting),
   );
 }
 
-export function clearFinding(ledger: Ledger, { project, round }: Memory, id: Clean): void {
+export function clearFinding(ledger: Ledger, { project, round }: Owner, id: Clean): void {
   ledger.run("UPDATE findings SET cleared = 1 WHERE project = ? AND id = ?", project, id);
   ledger.run("DELETE FROM round_findings WHERE round = ? AND id = ?", round, id);
 }
@@ -76,13 +77,13 @@ export function addToRound(ledger: Ledger, round: Clean, sightings: Sighting[]):
 }
 
 /** The round's findings, each with what a person has ruled on it by now. */
-export function roundFindings(ledger: Ledger, memory: Memory): Pick<Remembered, "sighting" | "ruling">[] {
+export function roundFindings(ledger: Ledger, { project, round }: Owner): Pick<Remembered, "sighting" | "ruling">[] {
   return ledger
     .all<{ sighting: string; ruling: string | null }>(
       `SELECT shown.sighting, ruling FROM round_findings AS shown
        LEFT JOIN findings ON project = ? AND findings.id = shown.id WHERE shown.round = ? ORDER BY shown.id`,
-      memory.project,
-      memory.round,
+      project,
+      round,
     )
     .map((row) => ({ sighting: JSON.parse(row.sighting), ruling: JSON.parse(row.ruling ?? "null") }));
 }

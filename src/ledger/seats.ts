@@ -54,10 +54,7 @@ export function countSeats(ledger: Ledger, round: Clean, kind: NewSeat["kind"]):
   return count;
 }
 
-/** The round's specialists, oldest first. One that was refused sent nothing, so it is no attempt. */
+/** The round's specialists, oldest first. */
 export function roundEntries(ledger: Ledger, round: Clean): Entry[] {
-  return ledger.values(
-    "SELECT entry FROM seats WHERE round = ? AND status != 'refused' AND kind = 'specialist' ORDER BY seq",
-    round,
-  );
+  return ledger.values("SELECT entry FROM seats WHERE round = ? AND kind = 'specialist' ORDER BY seq", round);
 }

@@ -51,6 +51,25 @@ test("a blocker stands unless the Head overrules it, and then only in the Head's
   expect((await advisor("review")).code).toBe(1);
 });
 
+test("the Head follows a dismissal, and its taking back", async () => {
+  const { advisor } = await shop((request) => (isHead(request) ? rules() : says([claim()])));
+  const [{ id }] = (await advisor("review")).json.findings;
+  await advisor("dismiss", id, "--why", "Checked by the router");
+  await advisor("review");
+  expect((await advisor(...head)).code).toBe(0);
+  await advisor("accept", id);
+  expect((await advisor(...head)).code).toBe(1);
+});
+
+test("a review in part is not made whole by a review of something else", async () => {
+  const settings = "limits: { maxInputTokens: 3000 }";
+  const { advisor, write } = await shop((request) => (isHead(request) ? rules() : says()), { settings });
+  write({ "src/big.ts": moduleText("big", 300) });
+  await advisor("review", "--partial");
+  await advisor("review", "Is it wise?", "--question-only");
+  expect((await advisor(...head)).code).toBe(4);
+});
+
 test("the Head cannot overrule a local check", async () => {
   const { advisor, write } = await shop((request) => (isHead(request) ? overruleAll(request) : says()));
   write({ "key.ts": `connect("${["sk", "live", "51Hq8zXv0PmN3kLw7RtYb2CdE9fGjA4s"].join("_")}");\n` });

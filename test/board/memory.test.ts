@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { run } from "../support/command.js";
-import { claim, idsIn, PAY, QUERY, ROUNDING, says, shop } from "../support/shop.js";
+import { claim, idsIn, moduleText, PAY, QUERY, ROUNDING, says, shop } from "../support/shop.js";
 
 const states = ({ json }) => json.findings.map(({ state }) => state);
 const MENDED = PAY.replace(QUERY, "const order = orders.byId(id);");
@@ -64,6 +64,45 @@ describe("a finding", () => {
     expect([(await advisor("review")).code, (await advisor("review")).code]).toEqual([0, 0]);
   });
 
+  test("that was resolved stands again when its code comes back as it was", async () => {
+    let step = () => says([claim()]);
+    const { advisor, write } = await shop((request) => step(request));
+    await advisor("review");
+    write({ "src/pay.ts": `assertInteger(id);\n${PAY}` });
+    step = (request) => says([], { resolved: idsIn(request.text) });
+    expect((await advisor("review")).code).toBe(0);
+    write({ "src/pay.ts": PAY, "b.ts": "other();\n" });
+    step = () => says();
+    expect((await advisor("review")).code).toBe(1);
+  });
+
+  test("follows a new file to another name", async () => {
+    const { advisor, write, cwd } = await shop([says([claim()]), says()]);
+    await advisor("review");
+    rmSync(join(cwd, "src/pay.ts"));
+    write({ "src/payment.ts": PAY });
+    expect(await advisor("review")).toMatchObject({ code: 1, json: { findings: [{ source: "src/payment.ts" }] } });
+  });
+
+  test("keeps its narrowest quote, so that an edit beside it clears nothing", async () => {
+    const wide = claim({ quote: `${QUERY}\ncharge(order, amount * 100);` });
+    const { advisor, write } = await shop([says([claim()]), says([wide]), says()]);
+    await advisor("review");
+    await advisor("review", "--role", "security");
+    write({ "src/pay.ts": PAY.replace("amount * 100", "cents(amount)") });
+    expect((await advisor("review")).code).toBe(1);
+  });
+
+  test("is resolved only by the part that shows its file", async () => {
+    let step = () => says([claim()]);
+    const settings = "limits: { maxInputTokens: 4500 }";
+    const { advisor, write } = await shop((request) => step(request), { settings });
+    const [{ id }] = (await advisor("review")).json.findings;
+    write({ "lib/a.ts": moduleText("a", 140), "web/b.ts": moduleText("b", 140) });
+    step = (request) => says([], { resolved: request.text.includes("## src/pay.ts") ? [] : [id] });
+    expect((await advisor("review", "--split", "--fresh")).code).toBe(1);
+  });
+
   test("in a file that was only looked up stands too", async () => {
     const read = { tools: [{ name: "read", input: { path: "db.ts", from: 1, to: 9 } }] };
     const script = [read, says([claim({ source: "db.ts", quote: "return raw(sql);" })]), says()];
@@ -97,7 +136,7 @@ describe("a finding", () => {
 });
 
 test("fifty copies and filler are withheld, and counted", async () => {
-  const filler = claim({ title: "LGTM", why: "", severity: "blocker" });
+  const filler = claim({ title: "LGTM", why: "", fix: "", severity: "blocker" });
   const { advisor } = await shop([says([...Array(50).fill(ROUNDING), filler])]);
   expect((await advisor("review")).json).toMatchObject({ findings: [{ title: ROUNDING.title }], withheld: 50 });
 });
@@ -121,6 +160,23 @@ describe("a dismissal", () => {
     expect((await advisor("review")).code).toBe(0);
     await advisor("accept", id);
     expect((await advisor("review", "--fresh")).code).toBe(4);
+  });
+
+  test("lapses when the quoted line changes, even around the quote", async () => {
+    const { advisor, write } = await shop([says([ROUNDING])]);
+    await advisor("dismiss", (await advisor("review")).json.findings[0].id, "--why", "Whole cents");
+    write({ "src/pay.ts": PAY.replace("* 100", "* 1000") });
+    expect(states(await advisor("review"))).toEqual(["open"]);
+  });
+
+  test("stays with its own line when the same line is added above it", async () => {
+    const { advisor, write } = await shop([says([claim()])]);
+    await advisor("dismiss", (await advisor("review")).json.findings[0].id, "--why", "Checked by the router");
+    write({ "src/pay.ts": `export function refund(id) {\n  ${QUERY}\n  undo(order);\n}\n\n${PAY}` });
+    expect((await advisor("review")).json.findings.map(({ line, state }) => [line, state])).toEqual([
+      [2, "new"],
+      [7, "dismissed"],
+    ]);
   });
 
   test("lapses when a redacted value in its code changes", async () => {
@@ -164,6 +220,13 @@ describe("an answer", () => {
     expect([await calls(), await calls()]).toEqual([2, 0]);
     place.write({ "AGENTS.md": "Money is in cents.\n" });
     expect(await calls()).toBe(2);
+  });
+
+  test("that passed is not given again after a later one was inconclusive", async () => {
+    const { advisor } = await shop([says(), says([claim({ quote: "eval(request.body)" })])]);
+    const codes = [];
+    for (const args of [[], ["--fresh"], []]) codes.push((await advisor("review", ...args)).code);
+    expect(codes).toEqual([0, 4, 4]);
   });
 
   test("that was inconclusive is never given again", async () => {

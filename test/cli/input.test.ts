@@ -14,6 +14,7 @@ test.each([
   [["review", "--fail-on", "high"]],
   [["review", "--format", "sarif"]],
   [["review", "--split", "--partial"]],
+  [["review", "--commit", "HEAD", "--commit", "HEAD"]],
   [["log", "--since", "2027-02-30"]],
   [["show", "ffff"]],
 ])("%j is a usage error in JSON, and no call", async (args) => {
@@ -74,7 +75,7 @@ test("a secret reaches neither the model, the terminal nor the ledger", async ()
   const { code, stdout, stderr, json } = await place.advisor("review", `Is ${secret} safe?`);
   expect([code, json.findings[0].check]).toEqual([1, "secret"]);
   expect(json.redactions.map(({ source }) => source)).toEqual(["question", "src/stripe.ts"]);
-  await place.advisor("prune");
+  await run(place, ["record", "--", process.execPath, "-e", "0", "--", "--password", `two ${secret.slice(10, 22)}`]);
   const ledger = readFileSync(join(place.env.ADVISOR_HOME, "ledger.db"), "latin1");
   expect(ledger).toContain("src/stripe.ts");
   expect([stdout, stderr, ledger, place.requests[0].text].join()).not.toContain(secret.slice(10, 22));

@@ -1,11 +1,14 @@
 import { expect, test } from "vitest";
 import { samePoint } from "../../src/core/same-point.js";
 
-const point = (title, why = "") => ({ title, why, quote: "const row = db.query(sql + userId)" });
+const point = (title, why = "") => ({ title, why, fix: "", quote: "const row = db.query(sql + userId)" });
 
 test.each([
   [point("SQL injection"), point("User input is concatenated into the SQL")],
   [point("Unparameterized query"), point("userId allows injection")],
+  [point("Possible SQLi"), point("Attacker-controlled id can alter the query")],
+  [point("Password is logged"), point("Credentials leak to the console")],
+  [point("Race condition"), point("Stale write", "Two requests interleave, a race that loses one of them.")],
   [point("Row may be undefined"), point("Missing null check")],
   [point("Discount is applied twice"), point("The discount gets applied twice over")],
   [point("Refunds can exceed the total"), point("Refund may exceed total paid")],
@@ -22,6 +25,10 @@ test.each([
   [point("SQL injection", "It breaks the orders page."), point("No timeout", "It breaks the orders page.")],
   [point("Query on userId is unindexed"), point("Query on userId can return null")],
   [point("userId query reads the wrong table"), point("userId query skips deleted rows")],
+  [point("Email address is logged"), point("Password is logged")],
+  [point("row may be null"), point("userId may be undefined")],
+  [point("Command injection"), point("Path traversal through an unsanitized name")],
+  [point("Distinct issue 3", "It breaks the payment flow."), point("Distinct issue 4", "It breaks the payment flow.")],
   [point("First point", "why"), point("Second point", "why")],
   [point("Missing validation of the amount"), point("Missing validation of the currency")],
 ])("%j and %j stay apart", (a, b) => {

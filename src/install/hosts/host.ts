@@ -1,9 +1,9 @@
 import type { AgentEvent } from "../../core/hook-event.js";
 import type { Env } from "../../core/host.js";
+import { shellLine } from "../../core/shell-line.js";
 import type { PlannedHook } from "../cadence.js";
 import type { Part } from "../changes.js";
 import type { HookEntry, ServerEntry } from "../json-part.js";
-import { shellLine } from "../launch.js";
 
 export interface Setup {
   /** The project's root, or the home folder when `user` is set. */

@@ -14,7 +14,7 @@ export function cutOff(model: Model): Failure {
 function noConnection(model: Model, { endpoint, env, timedOut, seconds }: Connection, error: unknown): Failure {
   const proxy = proxyRoute(endpoint, env);
   const code = isObject(error) && typeof error.code === "string" ? error.code : null;
-  const cause = timedOut ? `no answer in ${seconds} seconds` : (code ?? messageOf(error));
+  const cause = timedOut ? `no answer in ${seconds} s` : (code ?? messageOf(error));
   const way = `${new URL(endpoint.baseUrl).host}${proxy ? ` through the proxy ${proxy}` : ""}`;
   let fix = `${checkAddress(model)}, and that it can be reached from here.`;
   if (endpoint.local) fix = `Start the ${endpoint.provider} server, or ${CHOOSE_ANOTHER}.`;
@@ -36,5 +36,5 @@ export function failureOf(model: Model, connection: Connection, thrown: unknown)
   if (error instanceof Rejection) return serverFailure(model, error);
   if (!connection.timedOut) return cutOff(model);
   const fix = `Raise limits.timeoutSeconds, send less, or ${CHOOSE_ANOTHER}.`;
-  return new Failure("timeout", `${model.ref} did not finish within ${connection.seconds} seconds.`, fix);
+  return new Failure("timeout", `${model.ref} did not finish within ${connection.seconds} s.`, fix);
 }
