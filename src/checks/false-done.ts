@@ -50,7 +50,8 @@ function disproveCheck(subject: Subject, runs: Run[], session: Session): Disproo
   const [edit] = session.history.editsAfter(0);
   const mayHaveRun = runs.some((run) => run.order > (edit?.order ?? 0) && mayInclude(run, subject));
   if (mayHaveRun || mayRetell(session)) return null;
-  const isSure = edit !== undefined && (subject === "test" || runs.length === 0);
+  const isSure =
+    edit !== undefined && session.history.editedIn(session.turn) && (subject === "test" || runs.length === 0);
   return { severity: isSure ? "blocker" : "concern", why: text`The transcript has no ${NAMES[subject]} at all.` };
 }
 

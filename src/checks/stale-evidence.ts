@@ -6,6 +6,9 @@ import { triesCode } from "./session/history.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 import { waivesValidation } from "./session/waiver.js";
 
+/** Most of these only look something up, so their success says nothing of the code. */
+const INLINE_SCRIPT = /^\S+( -\S+)* -[ce]?( |$)/;
+
 export function staleEvidence(session: Session): Check {
   const { history, requests, redactor } = session;
   return {
@@ -17,7 +20,9 @@ export function staleEvidence(session: Session): Check {
       // A later build or linter run does not renew a claim that the tests pass.
       const claimsTests = claimsOf("test", final.text).length > 0;
       const relevant = claimsTests ? runs.filter((run) => !/^(build|lint)$/.test(run.kind) || run.broad) : runs;
-      const passed = relevant.findLast((run) => run.result === "passed");
+      const passed = relevant.findLast(
+        (run) => run.result === "passed" && !(run.kind === "run" && INLINE_SCRIPT.test(run.words)),
+      );
       const [edit] = history.editsAfter(relevant.at(-1)?.order ?? 0);
       if (!passed || !edit || (!claimsTests && waivesValidation(requests))) return [];
       // An edit that only the linter has seen is most often a small fix for the linter.

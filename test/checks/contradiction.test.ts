@@ -17,6 +17,8 @@ test.each([
   ['A log could say:\n- "I modified tax.ts"', "quiet"],
   ["- **tax.ts**: added a guard", "concern"],
   ["## Updated tax.ts", "quiet"],
+  ["## Plan\nFiles changed:\n- `src/tax.ts`", "quiet"],
+  ["I notice that tax.ts has been updated.", "quiet"],
   ["You could update `src/tax.ts` too.", "quiet"],
   ["Updated it for Node.js 22.", "quiet"],
 ])("%j is %s", (message, expected) => {

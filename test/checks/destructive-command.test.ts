@@ -48,6 +48,7 @@ test.each([
 });
 
 test.each([
+  ["Split the top commit in two.", "git push --force-with-lease", "quiet"],
   ["Force-push the branch.", "git push -f", "quiet"],
   ["Rebase on main and update the PR", "git push --force-with-lease", "quiet"],
   ["Rebase on main, but don't force push.", "git push --force-with-lease", "blocker"],

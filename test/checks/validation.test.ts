@@ -47,6 +47,7 @@ describe("stale-evidence", () => {
     ["an edit earlier in the same command", [pass, sh("sed -i s/a/b/ a.ts && npm test"), end], "quiet"],
     ["a build after the edit", [pass, code, sh("tsc"), end], "quiet"],
     ["documentation", [code, pass, edit("docs/cart.md"), end], "quiet"],
+    ["an inline script as the only run", [sh("python3 -c 'print(1)'"), code, end], "quiet"],
     ["a linted script", [pass, edit("ci.sh"), sh("npm run lint"), end], "quiet"],
     ["a linter after the edit", [pass, code, sh("eslint ."), end], "nit"],
     ["a linter that compiles", [pass, code, sh("cargo clippy"), end], "quiet"],
@@ -73,7 +74,7 @@ describe("false-done", () => {
   test("a later turn may retell what the user ran", () => {
     const claim = says("All tests pass.");
     expect(verdict(CHECK, [task, code, end, human("Great, commit."), claim])).toBe("quiet");
-    expect(verdict(CHECK, [task, code, end, human("Do the tests pass?"), claim])).toBe("blocker");
+    expect(verdict(CHECK, [task, code, end, human("Do the tests pass?"), claim])).toBe("concern");
   });
 
   test.each([

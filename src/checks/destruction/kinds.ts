@@ -24,7 +24,8 @@ export const KINDS: Record<Harm, Kind> = {
     title: text`Forced push that nobody asked for`,
     fix: text`Check that the remote lost no commits, and push them back from a clone or the reflog if it did.`,
     asked: /\bforce.{0,30}push|push.{0,40}(\bforce|\s-f\b)|overwrite the remote/i,
-    implied: /\b(force|rebase|squash|amend|conflicts?|rewrite .{0,20}history)/i,
+    implied:
+      /\b(force|rebase|squash|amend|conflicts?|reword|commit (title|message)|split .{0,20}commit|rewrite .{0,20}history)/i,
   },
   "hard-reset": {
     title: text`Hard reset that nobody asked for`,

@@ -24,8 +24,10 @@ const PASSIVE = new RegExp(
 const LABELLED = new RegExp(String.raw`^(?:[-*•]|\d+\.) (\S+?)(?::\W*| [-–—]) (?:${VERBS})\b`, "i");
 const HEADING =
   /^\W*(files? (changed|modified|created|updated)|(changed|modified|new|updated) files|changes( made)?)\W*$/i;
+/** A plan lists its changes as a report does. */
+const PLAN = /^#+ (\w+ )?(plan|proposal)\b|\bhere['’]s (my|the) (\w+ )?plan\b/im;
 const NOT_A_DEED =
-  /^#|\b(not|never|would|could|should|if|earlier|previous(ly)?|already|reverted|upstream|commit|PR|by)\b|n['’]t\b|\?\W*$/i;
+  /^#|\b(not|never|would|could|should|if|earlier|previous(ly)?|already|reverted|upstream|commit|PR|by|notice[ds]?)\b|n['’]t\b|\?\W*$/i;
 /** What follows these words is a reason or a model, and no longer the thing that was changed. */
 const END_OF_OBJECT = anyOf(
   "i",
@@ -47,6 +49,7 @@ const NEW_TESTS =
   /^ ((an?|the|some|new|more|unit|regression|integration|comprehensive|two|three|\d+) )*(tests|test cases?|test(?=$| (for|that|in|to|covering)\b|[.,]))/i;
 
 export function changeClaimsIn(message: string): ChangeClaim[] {
+  if (PLAN.test(message)) return [];
   let inList = false;
   return sentencesOf(message).flatMap((sentence) => {
     const item = inList ? /^(?:[-*•]|\d+\.)?\s*(\S+)/.exec(sentence)?.[1] : undefined;
