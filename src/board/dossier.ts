@@ -4,6 +4,7 @@ import type { ReviewOptions } from "../core/board-types.js";
 import type { Clean } from "../core/clean.js";
 import type { Source } from "../core/evidence.js";
 import { hashOf } from "../core/hash.js";
+import { sourceText } from "../core/source-text.js";
 import { type Case, reportCoverage } from "./case.js";
 import { type Memory, recall } from "./memory.js";
 import { recordedRuns, runsSource } from "./recorded-runs.js";
@@ -36,5 +37,11 @@ export async function openDossier(run: Run, found: Case, options: ReviewOptions)
   }
   const all = [...found.evidence.sources, ...runsSource(recordedRuns(run.workspace), found.state)];
   reportCoverage(run, [found.evidence.sources]);
-  return { found, roster, memory, options, sources: new Map(all.map((source) => [source, hashOf(source)])) };
+  return {
+    found,
+    roster,
+    memory,
+    options,
+    sources: new Map(all.map((source) => [source, hashOf(source.kind, sourceText(source), source.hits)])),
+  };
 }

@@ -23,7 +23,7 @@ export function text<const T extends readonly (string | number)[]>(
   parts: TemplateStringsArray,
   ...values: { [K in keyof T]: Trusted<T[K]> }
 ): Clean {
-  return String.raw({ raw: parts }, ...values) as Clean;
+  return parts.reduce((whole, part, index) => whole + values[index - 1] + part) as Clean;
 }
 
 export function join<const T extends string>(parts: readonly Clean[], separator: Trusted<T>): Clean {

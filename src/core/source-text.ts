@@ -36,11 +36,15 @@ export function lineText(line: Line, source: Source, numbered = true): Clean {
   return mark === " " && !body ? body : text`${mark}${body}`;
 }
 
+const written = new WeakMap<Source, Clean>();
+
 /**
  * The heading and the lines. A diff numbers what it adds, but its context only after a gap and now and then:
  * the tokens saved pay for our instructions.
  */
 export function sourceText(source: Source): Clean {
+  const known = written.get(source);
+  if (known) return known;
   const rows = [text`## ${headingOf(source)}`];
   let shown = -Infinity;
   for (const line of isListedOnly(source) ? [] : source.lines) {
@@ -50,7 +54,9 @@ export function sourceText(source: Source): Clean {
     else if (/^\d/.test(row)) shown = line.number;
     rows.push(row);
   }
-  return join(rows, "\n");
+  const whole = join(rows, "\n");
+  written.set(source, whole);
+  return whole;
 }
 
 /** Evidence that spells the fence's tag gets a tag made from its own hash, which it cannot contain. */
