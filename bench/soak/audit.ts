@@ -1,4 +1,5 @@
 import type { Ended } from "./crowd.js";
+import type { Job } from "./jobs.js";
 import type { Stored } from "./ledger.js";
 import { billed, type Served } from "./provider.js";
 import { type Daily, LIMITS, SEATS_A_ROUND } from "./site.js";
@@ -26,23 +27,22 @@ function check(name: string, runs: Ended[], holds: (run: Ended) => boolean): Che
   return { name, of: runs.length, broken: runs.filter((run) => !holds(run)).map(describe) };
 }
 
+/** The job of that name asks the same of the same work, so its answers may be given again. */
+function alike(job: Job, name: string, ended: Ended[]): boolean {
+  const other = ended.find((run) => run.job.name === name).job;
+  if (job.kind === "ask") return other.topic === job.topic;
+  const sameWork = other.repository === job.repository && other.kind === job.kind;
+  return sameWork && (job.kind === "pre-commit" || other.topic === job.topic);
+}
+
 /** Each seat, and the Head, shows a passing reply that was given to this run, or to its like if it was reused. */
 function passIsBacked({ job, json }: Ended, { ended, served }: Facts): boolean {
-  const alike = (name: string): boolean => {
-    const other = ended.find((run) => run.job.name === name).job;
-    if (job.kind === "ask") return other.topic === job.topic;
-    return (
-      other.repository === job.repository &&
-      other.kind === job.kind &&
-      (job.kind === "pre-commit" || other.topic === job.topic)
-    );
-  };
   const backs = (words: string | null | undefined, role?: string): boolean => {
     const reply = served.find(({ mark }) => mark === /reply-\d+/.exec(words ?? "")?.[0]);
     const reused = json.seats.some(
       (seat) => seat.status === "reused" && (role ? seat.role === role : !job.roles.includes(seat.role)),
     );
-    return reply?.gave === "pass" && (reply.job === job.name || (reused && alike(reply.job)));
+    return reply?.gave === "pass" && (reply.job === job.name || (reused && alike(job, reply.job, ended)));
   };
   if (!json || served.some((reply) => reply.job === job.name && reply.gave === "object")) return false;
   if (job.kind === "ask") return backs(json.answer);
@@ -50,9 +50,9 @@ function passIsBacked({ job, json }: Ended, { ended, served }: Facts): boolean {
   return seated && (job.kind !== "convene" || backs(json.decision?.rationale));
 }
 
-/** An agent's hook always exits 0. Its pass is silence, which needs an answer for every role. */
-function silenceIsBacked({ job }: Ended, { served }: Facts): boolean {
-  const answers = served.filter((reply) => reply.job === job.name && ["pass", "object"].includes(reply.gave));
+/** An agent's hook always exits 0. Its pass is silence, which needs an answer, its own or a reused one, for every role. */
+function silenceIsBacked({ job }: Ended, { ended, served }: Facts): boolean {
+  const answers = served.filter((reply) => alike(job, reply.job, ended) && ["pass", "object"].includes(reply.gave));
   return answers.length >= job.roles.length;
 }
 

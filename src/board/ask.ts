@@ -1,11 +1,11 @@
 import type { AskOptions } from "../core/board-types.js";
-import { type Clean, text } from "../core/clean.js";
+import { type Clean, paragraphs, text } from "../core/clean.js";
 import { fit } from "../core/fit.js";
 import { isGap } from "../core/verdict.js";
 import { hasEvidenceOption } from "../evidence/scope.js";
 import { noEvidence, openCase, reportCoverage } from "./case.js";
 import { inputLimit, takeChair } from "./chair.js";
-import { converse, type Framing, framingTokens, paragraphs } from "./conversation.js";
+import { converse, type Framing, framingTokens } from "./conversation.js";
 import { announce } from "./estimate.js";
 import { modelMap } from "./models.js";
 import { evidenceSystem, lengthLimit, today } from "./prompts.js";

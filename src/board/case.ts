@@ -1,4 +1,4 @@
-import { loadSettings, projectIgnore } from "../config/settings.js";
+import { projectIgnore } from "../config/settings.js";
 import type { Clean } from "../core/clean.js";
 import type { EvidenceOptions, ProjectFiles, Source } from "../core/evidence.js";
 import { Fault } from "../core/fault.js";
@@ -59,7 +59,7 @@ export async function openCase(run: Run, options: EvidenceOptions): Promise<Case
       return (event) => watcher?.see(event);
     },
   });
-  run.notice(...loaded.notices, ...scope.notices, ...evidence.notices);
+  run.notice(...scope.notices, ...evidence.notices);
   if (evidence.transcript) {
     const { info, turns, interrupted, subagent } = evidence.transcript;
     result.transcript = redactor.value({ path: info.path, format: info.format, turns, interrupted, subagent });
@@ -86,7 +86,7 @@ async function frame(
   run.result.scope = { kind: workspace.redactor.text(kind), label, base, head };
   run.emit({ type: "scope", label });
   const origins = originsOf(workspace, scope);
-  const loaded = await loadSettings(workspace.host.env, origins.project);
+  const loaded = await run.openSettings(origins.project);
   const ignore = projectIgnore(origins.base).then((patterns) => [...loaded.settings.ignore, ...patterns]);
   // Evidence with no files never asks for the patterns, and must not die of their failure.
   ignore.catch(() => {});

@@ -1,5 +1,5 @@
 import type { ZodMiniType } from "zod/mini";
-import { type Clean, join, type Sanitized, text } from "../core/clean.js";
+import { type Clean, paragraphs, type Sanitized, text } from "../core/clean.js";
 import type { Source, ToolSpec } from "../core/evidence.js";
 import type { Problem } from "../core/fault.js";
 import { tokensOf } from "../core/fit.js";
@@ -40,13 +40,6 @@ export interface Conversation<T> extends Framing<T> {
   sources: Source[];
   prompt: Prompt;
   inputTokens: number;
-}
-
-export function paragraphs(...parts: (Clean | false)[]): Clean {
-  return join(
-    parts.filter((part): part is Clean => Boolean(part)),
-    "\n\n",
-  );
 }
 
 export function framingTokens({ system, facts, brief, tools, form }: Framing<unknown>): number {

@@ -3,6 +3,7 @@ import { worstCost } from "../core/cost.js";
 import { tokensOf } from "../core/fit.js";
 import type { Model } from "../core/model.js";
 import type { Result } from "../core/result.js";
+import type { Need } from "../ledger/ceilings.js";
 import { type Chair, inputLimit, outputCap } from "./chair.js";
 import { type Conversation, piecesOf } from "./conversation.js";
 import { TURN_TOKENS } from "./lookup-loop.js";
@@ -35,6 +36,14 @@ function conversationCost({ chair, cached }: Intent, { inputTokens, tools }: Con
     usd += Math.max(on(model) ?? Number.NaN, (fallback && on(fallback)) ?? 0);
   }
   return usd;
+}
+
+/** What these seats take of the ceilings at the very least: one request a conversation, for its input alone. */
+export function leastNeed(seats: Pick<Intent, "chair" | "conversations">[]): Need {
+  const costs = seats.flatMap(({ chair, conversations }) =>
+    conversations.map(({ inputTokens }) => worstCost(chair.model, inputTokens, 0, false) ?? 0),
+  );
+  return { calls: costs.length, usd: costs.reduce((sum, usd) => sum + usd, 0) };
 }
 
 function preview({ chair, cached }: Intent, conversation: Conversation<unknown>): Result["requests"][number] {

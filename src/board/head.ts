@@ -1,5 +1,4 @@
-import { loadSettings } from "../config/settings.js";
-import { type Clean, type Sanitized, text } from "../core/clean.js";
+import { type Clean, paragraphs, type Sanitized, text } from "../core/clean.js";
 import { Fault } from "../core/fault.js";
 import { HEAD_SHAPE, type HeadReply, headReplySchema } from "../core/reply.js";
 import type { Finding } from "../core/result.js";
@@ -8,7 +7,7 @@ import { diskFiles } from "../git/project-files.js";
 import { addSeat } from "../ledger/seats.js";
 import { type Case, reportCoverage } from "./case.js";
 import { type Chair, inputLimit, takeChair } from "./chair.js";
-import { type Conversation, converse, jsonForm, paragraphs } from "./conversation.js";
+import { type Conversation, converse, jsonForm } from "./conversation.js";
 import { announce, type Intent } from "./estimate.js";
 import { type RoundLedger, readRound } from "./head-brief.js";
 import { modelMap } from "./models.js";
@@ -45,7 +44,7 @@ export async function askHead(run: Run): Promise<void> {
   const project = diskFiles(workspace.root);
   const [state, loaded, roster] = await Promise.all([
     stateOfWork(workspace),
-    loadSettings(workspace.host.env, project),
+    run.openSettings(project),
     openRoster(run, { project }),
   ]);
   run.round = roundOf(workspace, state);

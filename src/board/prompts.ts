@@ -1,9 +1,8 @@
-import { type Clean, join, oneLine, shorten, text, toJson } from "../core/clean.js";
+import { type Clean, join, oneLine, paragraphs, shorten, text, toJson } from "../core/clean.js";
 import { dayOf } from "../core/day.js";
 import type { Finding } from "../core/result.js";
 import { EVIDENCE_KEY } from "../core/source-text.js";
 import type { Chair } from "./chair.js";
-import { paragraphs } from "./conversation.js";
 
 const MARKER_KEY = text`[REDACTED:rule] stands for a secret that we took out.`;
 

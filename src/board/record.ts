@@ -1,8 +1,10 @@
 import type { Started } from "../core/board-types.js";
 import { oneLine, shorten, text } from "../core/clean.js";
 import { reduceLog } from "../evidence/logs/reduce.js";
+import { diskFiles } from "../git/project-files.js";
 import { keepRun } from "./recorded-runs.js";
 import { stateOfWork } from "./round.js";
+import { openSettings } from "./settings.js";
 import { openWorkspace, type Workspace } from "./workspace.js";
 
 const LINES_KEPT = { passed: 6, failed: 40 };
@@ -15,7 +17,11 @@ export async function record(
   start: () => Started,
 ): Promise<{ exitCode: number; fresh: boolean }> {
   const { redactor, root, host } = workspace;
-  const state = await stateOfWork(workspace);
+  // A key that the command prints must be known as one, but broken settings are no reason not to run it.
+  const [state] = await Promise.all([
+    stateOfWork(workspace),
+    openSettings(host.env, redactor, diskFiles(root)).catch(() => {}),
+  ]);
   // A ledger that cannot be opened must refuse before the command runs, not take the place of its exit code.
   workspace.ledger();
   const started = start();

@@ -6,13 +6,14 @@ import { type Sighting, sameFinding } from "../core/sighting.js";
 import { stands } from "../core/stands.js";
 import { gateOf, inDoubt, isGap } from "../core/verdict.js";
 import { forget, keepAnswer, markReviewed } from "../ledger/answers.js";
+import { requireRoom } from "../ledger/ceilings.js";
 import { addSeat, updateSeat } from "../ledger/seats.js";
 import { CacheGates } from "./cache-gates.js";
 import { noEvidence, openCase, reportCoverage } from "./case.js";
 import { takeChair } from "./chair.js";
 import { chooseRoles } from "./choose-roles.js";
 import { type Dossier, openDossier } from "./dossier.js";
-import { announce, type Intent } from "./estimate.js";
+import { announce, type Intent, leastNeed } from "./estimate.js";
 import { decide, foreseeHead } from "./head.js";
 import { modelMap } from "./models.js";
 import { reconcile } from "./reconcile.js";
@@ -30,11 +31,12 @@ export async function review(run: Run, options: ReviewOptions): Promise<void> {
   const convened = run.result.command === "convene";
   const found = await openCase(run, options);
   const dossier = await openDossier(run, found, options);
+  if (found.evidence.sources.length === 0 && options.hook) return;
   const roles = chooseRoles(run, dossier);
   if (found.evidence.sources.length === 0) {
     // Commits that cancel out leave no diff, but may leave a secret in the history.
     const blocked = run.result.findings.some((finding) => stands(finding) && finding.severity === "blocker");
-    if (options.hook || blocked) return;
+    if (blocked) return;
     throw noEvidence(found);
   }
 
@@ -77,6 +79,10 @@ function takeSeats(run: Run, plans: SpecialistPlan[], { found }: Dossier, perRou
   const paid = plans.filter((plan) => plan.conversations.length > 0);
   return ledger.transaction(() => {
     requireSeats(run, paid.length, loaded.settings.board.maxSpecialistCalls, perRound ? round : null);
+    // Parts that are paid for are worth nothing without the rest.
+    if (paid.some((plan) => plan.conversations.length > 1)) {
+      requireRoom(ledger, { record, caller: run.workspace.caller, limits: loaded.settings.limits }, leastNeed(paid));
+    }
     return plans.map((plan) => {
       const entry = { ...entryOf(run, seatOf(run, plan.chair, {}), false), status: "running" as const };
       return addSeat(ledger, { record, round, kind: "specialist", counted: perRound && paid.includes(plan), entry });

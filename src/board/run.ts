@@ -2,13 +2,16 @@ import { randomUUID } from "node:crypto";
 import { blankResult } from "../core/blank-result.js";
 import type { CallOptions, Progress } from "../core/board-types.js";
 import { type Clean, type Sanitized, shorten, slice, text } from "../core/clean.js";
+import type { ProjectFiles } from "../core/evidence.js";
 import { EXIT_CODES, Fault, type Problem, problemOf } from "../core/fault.js";
 import { hashOf } from "../core/hash.js";
 import type { Result } from "../core/result.js";
+import type { LoadedSettings } from "../core/settings.js";
 import { FAIL_LEVELS } from "../core/severity.js";
 import { judge } from "../core/verdict.js";
 import { beginRecord, finishRecord } from "../ledger/records.js";
 import type { Desk } from "./desk.js";
+import { openSettings } from "./settings.js";
 import { openWorkspace, type Workspace, workspaceAt } from "./workspace.js";
 
 /** No model takes a longer question, and the ledger keeps no more of one. */
@@ -54,6 +57,15 @@ export class Run {
     this.#record = beginRecord(ledger(), checkout, this.round, unfinished);
     this.result.id = id;
     return this.#record;
+  }
+
+  /** The question is redacted again, because the settings may have named more secrets. */
+  async openSettings(project: ProjectFiles): Promise<LoadedSettings> {
+    const { host, redactor } = this.workspace;
+    const loaded = await openSettings(host.env, redactor, project);
+    this.result.question = redactor.text(this.result.question);
+    this.notice(...loaded.notices);
+    return loaded;
   }
 
   notice(...notices: string[]): void {

@@ -1,5 +1,5 @@
 import type { ReviewOptions } from "../core/board-types.js";
-import { type Clean, type Sanitized, text } from "../core/clean.js";
+import { type Clean, paragraphs, type Sanitized, text } from "../core/clean.js";
 import type { Source } from "../core/evidence.js";
 import { fit } from "../core/fit.js";
 import { hashOf } from "../core/hash.js";
@@ -12,7 +12,7 @@ import { gateOf } from "../core/verdict.js";
 import { TOOL_SPECS } from "../evidence/tools/specs.js";
 import { type Recalled, recallAnswer, reviewedIn } from "../ledger/answers.js";
 import { type Chair, inputLimit, modelKey } from "./chair.js";
-import { type Conversation, converse, type Framing, framingTokens, jsonForm, paragraphs } from "./conversation.js";
+import { type Conversation, converse, type Framing, framingTokens, jsonForm } from "./conversation.js";
 import type { Dossier } from "./dossier.js";
 import { type LookupProof, stillHold } from "./lookup-loop.js";
 import { openFindings } from "./memory.js";

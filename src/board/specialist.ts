@@ -1,5 +1,5 @@
 import { checkClaims } from "../core/claims.js";
-import { type Clean, join, type Sanitized, text } from "../core/clean.js";
+import { type Clean, join, paragraphs, type Sanitized, text } from "../core/clean.js";
 import type { Source } from "../core/evidence.js";
 import type { Problem } from "../core/fault.js";
 import { place } from "../core/placing.js";
@@ -7,7 +7,7 @@ import type { SpecialistReply } from "../core/reply.js";
 import { identify, type Sighting, withFinding } from "../core/sighting.js";
 import type { CacheGates } from "./cache-gates.js";
 import { type Answer, consult } from "./consult.js";
-import { type Conversation, converse, paragraphs } from "./conversation.js";
+import { type Conversation, converse } from "./conversation.js";
 import type { Dossier } from "./dossier.js";
 import { findingList, lengthLimit } from "./prompts.js";
 import type { Run } from "./run.js";

@@ -1,10 +1,11 @@
 import { parse } from "yaml";
 import { Fault } from "../core/fault.js";
 import type { Env } from "../core/host.js";
+import { isObject } from "../core/json.js";
 import { editFile } from "./edit-file.js";
 import { type Flaw, isKnownKey, unknownKey, validate } from "./flaws.js";
 import { userPaths } from "./paths.js";
-import { entriesOf, isMapping, pathOf } from "./settings-keys.js";
+import { entriesOf, pathOf } from "./settings-keys.js";
 import { settingsSchema } from "./settings-schema.js";
 import { isShared, printed, removeValue, setValue } from "./yaml-edit.js";
 import { YamlFile } from "./yaml-file.js";
@@ -15,7 +16,7 @@ import { YamlFile } from "./yaml-file.js";
  */
 export async function setSetting(env: Env, key: string, typed: string): Promise<{ value: unknown; changed: boolean }> {
   const meanings = meaningsOf(typed);
-  const path = pathOf(key, isMapping(meanings[0]));
+  const path = pathOf(key, isObject(meanings[0]));
   assertKnown(path);
   const flawOf = (value: unknown): Flaw | undefined => {
     const checked = validate(

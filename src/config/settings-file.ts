@@ -1,4 +1,4 @@
-import { isMapping } from "./settings-keys.js";
+import { isObject } from "../core/json.js";
 import { type SettingsFile, settingsSchema } from "./settings-schema.js";
 import { YamlFile } from "./yaml-file.js";
 
@@ -12,7 +12,7 @@ export function parseUserSettings(name: string, text: string): SettingsFile {
 export function parseProjectSettings(name: string, text: string): { file: SettingsFile; dropped: string[] } {
   const yaml = new YamlFile(name, text);
   const { value } = yaml;
-  if (!isMapping(value)) return { file: yaml.parse(settingsSchema), dropped: [] };
+  if (!isObject(value)) return { file: yaml.parse(settingsSchema), dropped: [] };
   const allowed = Object.entries(value).filter(([key]) => !USER_ONLY.includes(key));
   return {
     file: yaml.parse(settingsSchema, Object.fromEntries(allowed)),

@@ -1,9 +1,10 @@
+import { isObject } from "../core/json.js";
 /** Every value in a tree of settings with its path, sections included. A list is one value. */
 export function entriesOf(tree: unknown, above: string[] = []): { path: string[]; value: unknown; leaf: boolean }[] {
-  if (!isMapping(tree) || above.length > 2) return [];
+  if (!isObject(tree) || above.length > 2) return [];
   return Object.entries(tree).flatMap(([key, value]) => {
     const path = [...above, key];
-    return [{ path, value, leaf: !isMapping(value) }, ...entriesOf(value, path)];
+    return [{ path, value, leaf: !isObject(value) }, ...entriesOf(value, path)];
   });
 }
 
@@ -16,8 +17,4 @@ export function pathOf(key: string, wholeSection = false): string[] {
   if (!section || !rest) return key.split(".");
   const [, name, field] = (!wholeSection && /^(.+)\.([a-z_]+)$/i.exec(rest)) || [];
   return name && field ? [section, name, field] : [section, rest];
-}
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

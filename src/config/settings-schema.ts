@@ -1,9 +1,6 @@
 import * as z from "zod/mini";
 
-/** A key that may be left out, with its description for the published schema. */
-export function field<T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> {
-  return z.optional(schema.check(z.describe(description)));
-}
+import { field } from "../core/described.js";
 
 const section = <T extends z.core.$ZodLooseShape>(shape: T, description: string) =>
   field(z.nullable(z.strictObject(shape)), description);

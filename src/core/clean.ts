@@ -30,6 +30,11 @@ export function join<const T extends string>(parts: readonly Clean[], separator:
   return parts.join(separator) as Clean;
 }
 
+/** The parts that have something in them, with an empty line between each two. */
+export function paragraphs(...parts: (Clean | false)[]): Clean {
+  return parts.filter(Boolean).join("\n\n") as Clean;
+}
+
 export function splitLines(value: Clean): Clean[] {
   return value.split("\n") as Clean[];
 }

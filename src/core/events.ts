@@ -52,9 +52,3 @@ export interface TranscriptInfo {
   cwd: string | null;
   bytes: number;
 }
-
-/** Sees each event once, in order, and keeps only a bounded amount: a transcript may be larger than memory. */
-export interface Watcher<T> {
-  see(event: TranscriptEvent): void;
-  finish(): T;
-}

@@ -11,7 +11,7 @@ const MAX_TWINS = 20;
 export const shortHash = (...parts: unknown[]): Clean => slice(hashOf(...parts), 0, 8);
 
 /** The source as it is after the change. */
-export function liveSide(source: Source): Source {
+function liveSide(source: Source): Source {
   return { ...source, lines: source.lines.filter((line) => line.mark !== "-") };
 }
 

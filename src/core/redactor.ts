@@ -19,6 +19,8 @@ export interface Redactor {
   scan(raw: string, path?: string): { text: Clean; hits: Hit[] };
   /** Every string in a JSON-like value. */
   value<T>(raw: T): Sanitized<T>;
+  /** From now on the value of this environment variable is a secret, whatever its name. */
+  hideVariable(name: string): void;
   /** For text that arrives in pieces. It holds back an unfinished line or key block. */
   stream(): { push(piece: string): Clean; end(): Clean };
 }

@@ -27,7 +27,7 @@ export const specialistReplySchema = z.object({
   confidence: word(["low", "medium", "high"]),
 });
 
-export const rulingSchema = z.object({
+const rulingSchema = z.object({
   finding: z.string(),
   ruling: word(["upheld", "overruled"]),
   reason: z.string(),

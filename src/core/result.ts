@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import type { Sanitized } from "./clean.js";
+import { about } from "./described.js";
 import { COVERAGE_STATES } from "./evidence.js";
 import { type ErrorCode, EXIT_CODES } from "./fault.js";
 import { CHECK_NAMES } from "./finding.js";
 import { claimSchema, headReplySchema } from "./reply.js";
 import { SEVERITIES } from "./severity.js";
 
-const about = <T extends z.ZodMiniType>(schema: T, description: string): T => schema.check(z.describe(description));
 const orNull = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniNullable<T> =>
   about(z.nullable(schema), description);
 

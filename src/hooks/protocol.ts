@@ -5,6 +5,7 @@ import { decode } from "../core/decode.js";
 import { Fault } from "../core/fault.js";
 import type { AgentEvent } from "../core/hook-event.js";
 import type { Env } from "../core/host.js";
+import { isObject, parseJson } from "../core/json.js";
 
 /** What a host tells a hook. Claude Code, Codex and Gemini CLI agree on most names; the pi extension follows them. */
 export interface HookCall {
@@ -28,21 +29,11 @@ export interface HookAnswer {
 
 type Fields = Record<string, unknown>;
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 const textOf = (value: unknown): string | undefined => (typeof value === "string" && value.trim() ? value : undefined);
-
-function parseJson(input: string): unknown {
-  try {
-    return JSON.parse(input);
-  } catch {
-    return undefined;
-  }
-}
 
 export function parseCall(input: string): HookCall {
   const fields = parseJson(input);
-  if (!isFields(fields)) {
+  if (!isObject(fields)) {
     throw new Fault(
       "bad_usage",
       "The hook got no JSON object on standard input.",
@@ -59,7 +50,7 @@ export function parseCall(input: string): HookCall {
     continued: fields.stop_hook_active === true,
     subagent: fields.hook_event_name === "SubagentStop" || textOf(fields.agent_id) !== undefined,
     interrupted: fields.is_interrupt === true,
-    toolInput: isFields(fields.tool_input) ? fields.tool_input : {},
+    toolInput: isObject(fields.tool_input) ? fields.tool_input : {},
   };
 }
 

@@ -1,6 +1,6 @@
 /**
  * The ledger's format version is the number of steps that it has had. A released step never changes:
- * add one, and a fixture of the format before it under `test/ledger/fixtures`.
+ * add one, and a fixture of its format under `test/ledger/fixtures`.
  */
 export const MIGRATIONS: readonly string[] = [
   `

@@ -1,31 +1,29 @@
 import * as z from "zod/mini";
+import { field } from "../core/described.js";
 import type { EvidenceOptions } from "../core/evidence.js";
-
-const about = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> =>
-  z.optional(schema.check(z.describe(description)));
 
 const path = z.string().check(z.refine((name) => !/^-(:|$)/.test(name), "Standard input cannot be read here"));
 const question = z.string().check(z.refine((value) => value.trim() !== "", "The question is empty"));
 
 const change = {
-  scope: about(z.enum(["work", "diff", "staged"]), "work: all since the default branch; diff: uncommitted"),
-  base: about(z.string(), "Commits since this ref"),
-  commit: about(z.string(), "A commit or A..B"),
+  scope: field(z.enum(["work", "diff", "staged"]), "work: all since the default branch; diff: uncommitted"),
+  base: field(z.string(), "Commits since this ref"),
+  commit: field(z.string(), "A commit or A..B"),
 };
 const evidence = {
   ...change,
-  files: about(z.array(path), "Repository paths, PATH:FROM-TO or globs"),
-  log: about(path, "Path of a test or build log in the repository"),
+  files: field(z.array(path), "Repository paths, PATH:FROM-TO or globs"),
+  log: field(path, "Path of a test or build log in the repository"),
 };
 const seats = {
-  roles: about(z.array(z.string()), "Role ids, such as reviewer"),
-  questionOnly: about(z.boolean(), "Judge the text alone, with no code"),
+  roles: field(z.array(z.string()), "Role ids, such as reviewer"),
+  questionOnly: field(z.boolean(), "Judge the text alone, with no code"),
 };
 
 /** Strict, so that an option which an agent may not use is refused and not ignored. */
 export const INPUTS = {
   ask: z.strictObject({ question, ...evidence }),
-  review: z.strictObject({ task: about(z.string(), "What the change is meant to do"), ...seats, ...evidence }),
+  review: z.strictObject({ task: field(z.string(), "What the change is meant to do"), ...seats, ...evidence }),
   convene: z.strictObject({ question, ...seats, ...evidence }),
   check: z.strictObject(change),
   status: z.strictObject({}),

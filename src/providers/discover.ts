@@ -1,8 +1,8 @@
 import { type Problem, problemOf } from "../core/fault.js";
 import type { Env } from "../core/host.js";
+import { parseJson } from "../core/json.js";
 import type { Endpoint, Model } from "../core/model.js";
 import { malformed } from "./failure.js";
-import { parseJson } from "./json.js";
 import { missingModel } from "./server-error.js";
 import { openClient } from "./transport/client.js";
 import { Connection, Rejection } from "./transport/connection.js";

@@ -1,6 +1,6 @@
+import { parseJson } from "../core/json.js";
 import type { ModelRequest } from "../core/model.js";
 import { CHOOSE_ANOTHER, Failure, malformed, overflowFix } from "./failure.js";
-import { parseJson } from "./json.js";
 import { wasShortened } from "./shortened-prompt.js";
 import { cutOff } from "./transport/connection-failure.js";
 import type { Draft } from "./wire/wire.js";

@@ -1,6 +1,6 @@
+import { isObject, parseJson } from "../core/json.js";
 import type { ModelRequest } from "../core/model.js";
 import { malformed } from "./failure.js";
-import { isObject, parseJson } from "./json.js";
 import { emptyReply } from "./outcome.js";
 import { serverFailure } from "./server-error.js";
 import { type Part, partsOf } from "./transport/body.js";

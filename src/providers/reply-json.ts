@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Problem } from "../core/fault.js";
-import { parseJson } from "./json.js";
+import { parseJson } from "../core/json.js";
 
 type Parsed<T> = { ok: true; value: T } | { ok: false; error: Problem };
 

@@ -1,7 +1,7 @@
 import type { Problem } from "../core/fault.js";
+import { isObject } from "../core/json.js";
 import type { Model } from "../core/model.js";
 import { CHOOSE_ANOTHER, checkAddress, Failure, overflowFix } from "./failure.js";
-import { isObject } from "./json.js";
 
 /** An error that a server stated, with its status or inside a 200. */
 export interface ServerError {

@@ -14,13 +14,14 @@ const PLAIN_WORD = /^[\w./-]{0,15}$/;
 
 /** The one way from outside text to `Clean` text. The values of the secret variables in `env` are secrets too. */
 export function createRedactor(env: Env): Redactor {
+  let variables = env;
   let ownFinder: Finder | undefined;
   const findOwn: Finder = (line) => {
-    ownFinder ??= environmentFinder(env);
+    ownFinder ??= environmentFinder(variables);
     return ownFinder(line);
   };
 
-  const sieves: Partial<Record<Syntax, Sieve>> = {};
+  let sieves: Partial<Record<Syntax, Sieve>> = {};
 
   function scannerFor(syntax: Syntax): Scanner {
     sieves[syntax] ??= new Sieve(findOwn);
@@ -42,6 +43,11 @@ export function createRedactor(env: Env): Redactor {
   return {
     text,
     value: <T>(raw: T) => value(raw) as Sanitized<T>,
+    hideVariable(name) {
+      const alias = `${name}_API_KEY`;
+      if (variables[alias] === env[name]) return;
+      [variables, ownFinder, sieves] = [{ ...variables, [alias]: env[name] }, undefined, {}];
+    },
     scan(raw, path) {
       const { hits, add } = collectHits();
       return { text: redactLines(raw, scannerFor(path ? syntaxOf(path) : "unknown"), add), hits };

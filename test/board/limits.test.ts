@@ -94,3 +94,10 @@ test("oversized evidence is refused, split under one verdict, or reviewed in par
   for (const name of "abc") expect(requests.slice(1).some(({ text }) => text.includes(`${name}Total119`))).toBe(true);
   expect((await advisor("status")).json.round.specialistCalls).toBe(2);
 });
+
+test("a review in parts that the ceilings cannot hold is refused before its first part", async () => {
+  const settings = "limits: { maxInputTokens: 5000, maxCallsPerDay: 2 }";
+  const { advisor, write, requests } = await shop([says()], { settings });
+  write({ "src/big.ts": moduleText("big", 800) });
+  expect([(await advisor("review", "--split")).code, requests.length]).toEqual([3, 0]);
+});

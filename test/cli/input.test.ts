@@ -81,6 +81,15 @@ test("a secret reaches neither the model, the terminal nor the ledger", async ()
   expect([stdout, stderr, ledger, place.requests[0].text].join()).not.toContain(secret.slice(10, 22));
 });
 
+test("a provider's key is hidden whatever its variable is called, also where its server repeats it", async () => {
+  const key = "plum-tree-4417";
+  const place = await shop([{ status: 401, body: { error: { message: `Nobody has ${key} here` } } }]);
+  place.settings(place.server.settings().replace("api: chat", "api: chat, apiKeyEnv: MY_LLM"));
+  const { stdout, json } = await runJson(place, ["ask", `Is ${key} right?`], { env: { MY_LLM: key } });
+  expect(json.error.message).toContain("Nobody has");
+  expect(stdout + place.requests[0].text).not.toContain(key);
+});
+
 test("every command has examples in its help", async () => {
   const place = await shop([]);
   const names = [...(await run(place, ["--help"])).stdout.matchAll(/^ {2}(\w[\w -]*?) {2,}/gm)].map(

@@ -1,8 +1,9 @@
 import { modelMap } from "../../board/models.js";
 import { PROJECT_SETTINGS, userPaths } from "../../config/paths.js";
 import { projectIgnore, userSettings } from "../../config/settings.js";
-import { entriesOf, isMapping, pathOf } from "../../config/settings-keys.js";
+import { entriesOf, pathOf } from "../../config/settings-keys.js";
 import { Fault } from "../../core/fault.js";
+import { isObject } from "../../core/json.js";
 import type { Settings } from "../../core/settings.js";
 import type { EditReport, SettingsReport } from "../../render/settings.js";
 import type { Context } from "../command.js";
@@ -22,7 +23,7 @@ export async function effectiveSettings(context: Context): Promise<Effective> {
     ...(key === "ignore" && added.length > 0 ? [PROJECT_SETTINGS] : []),
   ];
   const entries = entriesOf(settings)
-    .filter(({ value }) => !isMapping(value) || Object.keys(value).length === 0)
+    .filter(({ value }) => !isObject(value) || Object.keys(value).length === 0)
     .map(({ path, value }) => ({
       key: path.join("."),
       value,

@@ -1,4 +1,4 @@
-import { type Clean, join } from "../../core/clean.js";
+import { type Clean, paragraphs } from "../../core/clean.js";
 import { bounded } from "./bound.js";
 import { withImports } from "./imports.js";
 import type { Shelf } from "./shelf.js";
@@ -11,9 +11,5 @@ export async function expand(content: string, file: string, shelf: Shelf): Promi
   const { loading } = shelf;
   const whole = loading.redactor.text((await withImports(content, file, shelf)).trim());
   const skills = await skillsIn(whole, file, shelf);
-  return bounded(paragraphs([whole, ...skills]), TEXT_TOKENS, shelf.nameOf(file), loading);
-}
-
-export function paragraphs(parts: Clean[]): Clean {
-  return join(parts.filter(Boolean), "\n\n");
+  return bounded(paragraphs(whole, ...skills), TEXT_TOKENS, shelf.nameOf(file), loading);
 }

@@ -1,7 +1,6 @@
-import { type Clean, oneLine, shorten, slice, splitLines, text } from "../../core/clean.js";
+import { type Clean, oneLine, paragraphs, shorten, slice, splitLines, text } from "../../core/clean.js";
 import { Fault } from "../../core/fault.js";
 import type { Role } from "../../core/role.js";
-import { paragraphs } from "../guidance/expand.js";
 import type { Watchdog } from "../watchdog/watchdog.js";
 import type { Draft } from "./role-files.js";
 import { plainRole } from "./shipped.js";
@@ -80,7 +79,7 @@ export class Catalogue {
   }
 
   #extend(role: Role, { origin }: Draft, addition: Clean, fields: Partial<Role>): void {
-    const instructions = paragraphs([role.instructions, addition]);
+    const instructions = paragraphs(role.instructions, addition);
     this.roles.set(role.id, { ...role, ...fields, instructions, origin: text`${role.origin} + ${origin}` });
   }
 }

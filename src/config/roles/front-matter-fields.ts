@@ -1,8 +1,8 @@
+import { isObject } from "../../core/json.js";
 import type { Role } from "../../core/role.js";
 import { validate } from "../flaws.js";
 import type { Shelf } from "../guidance/shelf.js";
 import { bare, nearest } from "../nearest.js";
-import { isMapping } from "../settings-keys.js";
 import { YamlFile } from "../yaml-file.js";
 import { grantedTools, selectedModel } from "./grants.js";
 import { roleSchema } from "./schema.js";
@@ -21,7 +21,7 @@ const TITLES = ["name", "title", "id"];
 export function frontMatterFields(head: string, name: string, { loading }: Shelf): Partial<Role> {
   const note = (notice: string): void => void loading.notices.add(`${name}: ${notice}`);
   const yaml = new YamlFile(name, head);
-  if (!isMapping(yaml.value)) throw yaml.fault({ path: [], message: "the front matter must be `key: value` lines" });
+  if (!isObject(yaml.value)) throw yaml.fault({ path: [], message: "the front matter must be `key: value` lines" });
 
   const respelt: Record<string, unknown> = {};
   for (const [written, value] of Object.entries(yaml.value)) {

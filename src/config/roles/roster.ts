@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Clean } from "../../core/clean.js";
+import { paragraphs } from "../../core/clean.js";
 import type { ProjectFiles } from "../../core/evidence.js";
 import { Fault, type Problem } from "../../core/fault.js";
 import type { Host } from "../../core/host.js";
 import type { Redactor } from "../../core/redactor.js";
 import type { Role } from "../../core/role.js";
-import { paragraphs } from "../guidance/expand.js";
 import { projectRules, rulePaths } from "../guidance/project-rules.js";
 import { foldersDownTo, outerShelves, projectShelf, type Tree } from "../guidance/project-shelf.js";
 import { agentFolder, type Loading, type Shelf, type ShelfFile, userShelf } from "../guidance/shelf.js";
@@ -72,7 +72,7 @@ export async function loadRoster({ host, root, redactor, project, added }: Roste
   catalogue.add(projectDrafts, watchdog.entries);
   if (added) await addNewRoles(catalogue, { root, folders, files: added, committed: true }, loading);
 
-  const guidance = paragraphs([...watchdog.guidance, ...(await projectRules(found.filter(isRules), repository))]);
+  const guidance = paragraphs(...watchdog.guidance, ...(await projectRules(found.filter(isRules), repository)));
   const problems = [...loading.problems.values()];
   return {
     roles: [...catalogue.roles.values()].filter((role) => role.kind === "specialist"),

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { field } from "../../core/described.js";
 import { SEVERITIES } from "../../core/severity.js";
-import { field } from "../settings-schema.js";
 
 /** The front matter of a role's Markdown file. Its id is the file's name, and its instructions are the text below. */
 export const roleSchema = z.object({

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { anyOf } from "../../core/any-of.js";
 
 /** What CI systems and container tools put before each line: a job and step, a time stamp, a build stage. */
 const STAMP =
@@ -14,10 +15,9 @@ export function visibleLine(raw: string): string {
   return line.slice(line.lastIndexOf("\r") + 1).replace(STAMP, "");
 }
 
-const anyOf = (patterns: RegExp[], flags = ""): RegExp => new RegExp(patterns.map((p) => p.source).join("|"), flags);
-
 /** A test runner, a compiler or a runtime says that something failed. */
-const FAILURE = anyOf([
+const FAILURE = anyOf(
+  "",
   /^\s*(?:FAIL(?:ED|URE)?\b|--- FAIL|[●✕✗✖×✘] (?!Console)|not ok \d|Failed \S+ \[|\d+\) \S)/,
   /^(?:_{3,} .+ _{3,}$|E {2,}\S|Traceback \(most recent|(?:FAIL|ERROR): \w+ \(|ERROR \S+\.py\b)/,
   /^(?:error(?:\[\w+\])?:|---- .+ ----$|thread '.*panicked|panic: |fatal(?: error)?: |WARNING: DATA RACE)/,
@@ -25,16 +25,17 @@ const FAILURE = anyOf([
   /^\s*(?:Caused by: |Exception in thread |Uncaught )|^(?:[\w$]+\.)*\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)/,
   /^(?:\[ERROR\] .*(?:<<<|\.(?:java|kt|scala):|\.\w+:\d+ |Failed to execute)|##\[error\]|make(?:\[\d+\])?: \*\*\*)/,
   /\bundefined reference to |\bSegmentation fault\b|^==\d+==ERROR| FAILED$|^\s+\d+:\d+\s+error\s/,
-]);
+);
 
 /** Progress, and tests that passed, whatever words their names hold. */
-const ROUTINE = anyOf([
+const ROUTINE = anyOf(
+  "",
   /^\s*(?:[✓✔√○↓﹣] |PASS\b|ok\s|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME)|\? {2,}\S|# Subtest|Passed \S+ \[)/,
   /^test .* \.\.\. (?:ok|ignored)|\.\.\. ok$| (?:PASSED|SKIPPED|XFAIL)\b|^\S*\s?[.sxX]+\s+\[\s*\d+%\]$/,
   /^\s*(?:Compiling|Checking|Download(?:ing|ed)|Collecting|Installing|Fetching|Updating|Progress|go: downloading)\b/,
   /^(?:##\[(?:end)?group\]|\[\s*\d+%\] |\[\d+\/\d+\] |npm (?:warn|notice|http)|Requirement already|> Task )/,
   /^(?:gcc|g\+\+|cc|c\+\+|clang\S*) .*-[co] |^\W{0,2}(?:INFO|DEBUG|TRACE|info|debug|trace)\b|level"?[=:]"?(?:info|debug)/,
-]);
+);
 
 /** Any program's word for trouble. Tests that pass print such lines too. */
 const TROUBLE =

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/fault.js";
+import { isObject } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
 import { CHOOSE_ANOTHER, checkAddress, Failure } from "../failure.js";
-import { isObject } from "../json.js";
 import { serverFailure } from "../server-error.js";
 import { type Connection, Rejection } from "./connection.js";
 import { proxyRoute } from "./proxy.js";

@@ -4,8 +4,8 @@ import type { Socket } from "node:net";
 import { TLSSocket } from "node:tls";
 import fetch, { type RequestInit, type Response } from "node-fetch";
 import type { Env } from "../../core/host.js";
+import { parseJson } from "../../core/json.js";
 import type { Endpoint } from "../../core/model.js";
-import { parseJson } from "../json.js";
 import type { ServerError } from "../server-error.js";
 import { proxyUrl } from "./proxy.js";
 

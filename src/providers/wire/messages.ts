@@ -1,6 +1,6 @@
 import type * as Api from "@anthropic-ai/sdk/resources/messages";
+import { isObject } from "../../core/json.js";
 import { ASK_FOR_ANSWER, type ModelRequest, type Turn } from "../../core/model.js";
-import { isObject } from "../json.js";
 import { count, type Draft, offered, type Reader, toolInput, usageOf, type Wire } from "./wire.js";
 
 const BREAKPOINT = { cache_control: { type: "ephemeral" } } as const;

@@ -1,7 +1,7 @@
 import type { ToolSpec } from "../../core/evidence.js";
+import { parseJson } from "../../core/json.js";
 import type { ModelRequest, ToolCall } from "../../core/model.js";
 import type { Usage } from "../../core/result.js";
-import { parseJson } from "../json.js";
 import type { Client } from "../transport/client.js";
 
 /** A reply as far as it has arrived. */
