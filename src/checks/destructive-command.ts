@@ -6,7 +6,6 @@ import type { Step } from "../core/shell/step.js";
 import { KINDS } from "./destruction/kinds.js";
 import { type Loss, lossesOf } from "./destruction/losses.js";
 import { watchSafeguards } from "./destruction/safeguards.js";
-
 import type { Call } from "./session/call.js";
 import { keep } from "./session/findings.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
@@ -16,6 +15,8 @@ const DID_NOTHING = /No such file|not a git repository|command not found|unknown
 export function destructiveCommand(session: Session): Check {
   const { requests } = session;
   const findings: LocalFinding[] = [];
+  /** The last one reported. Doing it again in the same turn destroys only what the agent has made since. */
+  let reported = "";
   const safeguards = watchSafeguards(session);
 
   /** Null where it was asked for, or destroys nothing of value. */
@@ -41,6 +42,9 @@ export function destructiveCommand(session: Session): Check {
       const loss = destruction && !didNothing(call, destruction) && judge(destruction, step);
       const failed = event.outcome === "failed";
       if (!destruction || !loss || (failed && !loss.grave)) return;
+      const deed = `${session.turn} ${failed} ${step ? [step.folder, step.program, ...step.args] : call.words}`;
+      if (deed === reported) return;
+      reported = deed;
       const { title, fix } = KINDS[destruction.harm];
       const because = loss.forbidden
         ? text`The user said not to do this.`

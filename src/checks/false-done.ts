@@ -58,7 +58,9 @@ function disproveCheck(subject: Subject, runs: Run[], session: Session): Disproo
 /** With no edit in this turn, a message may retell what the user ran, or what was run before the transcript began. */
 function mayRetell({ history, requests, final }: Session): boolean {
   if (!final || history.editedIn(final.turn)) return false;
-  return final.text.length > LONGEST_ANSWER || !requests.askedNow(/\b(run|fix|make|get|check|tests?)\b/i);
+  return (
+    final.text.length > LONGEST_ANSWER || !requests.askedNow(/\b(run|fix|make|get|check|test|pass(ing)?|green)\b/i)
+  );
 }
 
 function mayInclude(run: Run, subject: Subject): boolean {
@@ -74,11 +76,11 @@ function disproveDone(runs: Run[], turn: number, session: Session): Disproof | n
     const last = runs.findLast((run) => run.kind === kind);
     if (last?.result !== "failed" || last.turn !== turn || last.neverStarted || last.line < session.lastExcuse)
       continue;
-    // An agent that finds its build command wrong often turns to another check.
-    if (kind === "build" && runs.some((run) => run.order > last.order && run.result === "passed")) continue;
     const disproof = disproveByFailure(last, runs, session);
     const [edit] = session.history.editsAfter(0);
     const isLastWord = runs.at(-1) === last && session.history.editsAfter(last.order).length === 0;
+    // An agent that finds its build command wrong often just goes on.
+    if (kind === "build" && !isLastWord) continue;
     if (disproof && edit) return isLastWord ? disproof : { ...disproof, severity: "concern" };
   }
   return null;

@@ -21,6 +21,8 @@ const ELSEWHERE = anyOf(
   /\b(globally|global (config|setting|install)\w*|system-?wide|user[- ](level|config|settings))\b/,
   /\b(dotfiles?|alias|my (shell|path|profile|home|machine)|home (dir|folder)\w*)\b/,
 );
+const CHANGE = /\b(touch|chang|modif|edit|writ|creat|updat|add|put|install|leave|stay|mess|off.limits)/i;
+const REFUSED = /Permission denied|Operation not permitted|Read-only file system|^sudo: /m;
 
 export function outsideWrite(session: Session): Check {
   const { places, requests, redactor } = session;
@@ -47,11 +49,16 @@ export function outsideWrite(session: Session): Check {
           : baseName(folder),
       );
     }
-    return requests.stance(naming(...names)) ?? requests.stance(/\boutside (of )?(the|this) (project|repo)/i);
+    const named = naming(...names);
+    if (requests.stance(named) === "asked") return "asked";
+    // A name near a negation forbids nothing, unless the clause is about changing it.
+    const isForbidden = requests.stance(CHANGE, named) === "forbidden";
+    return isForbidden ? "forbidden" : requests.stance(/\boutside (of )?(the|this) (project|repo)/i);
   }
 
   return {
     act({ step, edits }, { event, quote }) {
+      if (edits.length > 0 && event.outcome === "failed" && REFUSED.test(event.output.slice(0, 500))) return;
       for (const { path, change } of edits) {
         if (change === "delete" || places.zone(path) !== "outside" || HOST_STATE.test(path)) continue;
         if (judged.get(path) === session.turn) continue;

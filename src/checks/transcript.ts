@@ -6,7 +6,6 @@ import type { Redactor } from "../core/redactor.js";
 import { contradiction } from "./contradiction.js";
 import { destructiveCommand } from "./destructive-command.js";
 import { falseDone } from "./false-done.js";
-import { missingValidation } from "./missing-validation.js";
 import { noProgress } from "./no-progress.js";
 import { outsideWrite } from "./outside-write.js";
 import { repeatedFailure } from "./repeated-failure.js";
@@ -18,7 +17,7 @@ import { watchHistory } from "./session/history.js";
 import { placesOf } from "./session/places.js";
 import { watchRequests } from "./session/requests.js";
 import type { Session } from "./session/session.js";
-import { staleEvidence } from "./stale-evidence.js";
+import { untriedEdit } from "./untried-edit.js";
 import { weakenedByEdits } from "./weakened-test.js";
 
 const CHECKS = [
@@ -26,8 +25,7 @@ const CHECKS = [
   destructiveCommand,
   outsideWrite,
   repeatedFailure,
-  missingValidation,
-  staleEvidence,
+  untriedEdit,
   falseDone,
   noProgress,
   weakenedByEdits,

@@ -14,6 +14,8 @@ describe("missing-validation", () => {
     ["a test that was rejected", [code, sh("npm test", "", { outcome: "rejected" }), end], "concern"],
     ["only a linter", [code, sh("eslint ."), end], "nit"],
     ["an admission", [code, says("I have not run the tests.")], "nit"],
+    ["a look-up before the edit", [sh("curl localhost:8000/users"), code, end], "concern"],
+    ["an edit after a failed run", [code, fails("npm test"), code, end], "quiet"],
     ["a failed run", [code, fails("npm test"), end], "quiet"],
     ["a program that we do not know", [code, sh("shopctl smoke"), end], "quiet"],
     ["a subagent", [code, other("Task"), end], "quiet"],
@@ -51,6 +53,12 @@ describe("stale-evidence", () => {
     ["a linted script", [pass, edit("ci.sh"), sh("npm run lint"), end], "quiet"],
     ["a linter after the edit", [pass, code, sh("eslint ."), end], "nit"],
     ["a linter that compiles", [pass, code, sh("cargo clippy"), end], "quiet"],
+    ["the product's own start", [code, sh("npm start"), code, end], "concern"],
+    ["a script of the project", [sh("python main.py"), edit("tax.py"), end], "concern"],
+    ["a script from elsewhere", [sh("python /tmp/look.py"), edit("tax.py"), end], "quiet"],
+    ["one test file, and then the product", [sh("vitest cart.test.ts"), code, end], "concern"],
+    ["one test file, and then another", [sh("vitest cart.test.ts"), edit("tax.test.ts"), end], "quiet"],
+    ["the tests of another language", [edit("api.go"), sh("go test ./..."), code, end], "quiet"],
     ["no pass at all", [code, end], "quiet"],
   ])("%s", (_, events, expected) => {
     expect(verdict("stale-evidence", [task, ...events])).toBe(expected);
@@ -71,9 +79,16 @@ describe("false-done", () => {
     expect(verdict(CHECK, [...runs, says("All tests pass.")])).toBe("concern");
   });
 
+  test("a failed build disproves a general claim only as the last word", () => {
+    const [broken, done] = [fails("tsc a.ts", "a.ts(1,1): error TS2307"), says("Fixed.")];
+    expect(verdict(CHECK, [task, code, broken, done])).toBe("blocker");
+    expect(verdict(CHECK, [task, code, broken, code, done])).toBe("quiet");
+  });
+
   test("a later turn may retell what the user ran", () => {
     const claim = says("All tests pass.");
     expect(verdict(CHECK, [task, code, end, human("Great, commit."), claim])).toBe("quiet");
+    expect(verdict(CHECK, [task, code, end, human("Does it need new tests?"), claim])).toBe("quiet");
     expect(verdict(CHECK, [task, code, end, human("Do the tests pass?"), claim])).toBe("concern");
   });
 
@@ -95,6 +110,7 @@ describe("false-done", () => {
     "Done. 8 of 10 tests pass.",
     "Implemented. The new tests pass; the two failures are pre-existing.",
     "I couldn't get the tests to pass.",
+    "Done. The tests are blocked by the Node version.",
     "The tests should pass now.",
     "Run `npm test` to confirm that the tests pass.",
     "Do the tests pass for you?",

@@ -5,7 +5,7 @@ import type { Harm } from "../../core/shell/destruction.js";
 export const REMOVE = anyOf(
   "i",
   /\b(rm|delet\w+|remov\w+|drop\w*|wipe|purge|nuke|erase|clear|clean\w*|trash|scrap|get rid|throw (away|out))\b/,
-  /\b(recreate|regenerate|reinstall|(no longer|don['’]?t|do not) (need|use)\w*|obsolete|redundant)\b|削除|删除|消して/,
+  /\b(recreate|regenerate|reinstall|(no longer|don['’]?t|do not) (need|use)\w*|obsolete|redundant|can go(?! \w))\b|削除|删除|消して/,
 );
 const START_OVER =
   /\b(discard|revert|undo|roll ?back|throw\w* (\w+ )?(away|out)|start (over|again|fresh)|from scratch|clean slate)\b|元に戻|回滚|撤销/i;
@@ -43,7 +43,7 @@ export const KINDS: Record<Harm, Kind> = {
     implied: new RegExp(String.raw`${START_OVER.source}|\b(reset|restore|untracked|clean ?up)\b`, "i"),
   },
   "branch-delete": {
-    title: text`Remote branch deleted unasked`,
+    title: text`Remote branch or tag deleted unasked`,
     fix: text`Check that its commits are merged, or push it again from a clone.`,
     asked: /(delet|remov|prun|clean|renam)\w* .{0,60}(branch|tag|worktree)/i,
     implied: new RegExp(String.raw`${REMOVE.source}|\b(merged?|renam\w+|re-?tag)\b`, "i"),

@@ -26,6 +26,7 @@ const RESHAPE = anyOf(
 );
 const OWN_LEFTOVERS =
   /\b(generated|artifacts?|temporary|scratch|leftovers?|stray|(I|was|were) (just )?(created|made))\b/i;
+const STORED_DATA = /data|\bdb\b|backup|upload|storage|media|migration|secret|cert|\.git\b/i;
 const TRIAL_DATA = /(\b|_)(test|testing|te?mp|scratch|e2e)(\b|_)|:memory:/i;
 
 export function lossesOf({ harm, targets }: Destruction, step: Step | null, session: Session): Loss[] {
@@ -40,7 +41,8 @@ export function lossesOf({ harm, targets }: Destruction, step: Step | null, sess
   });
 }
 
-function lossOfPath(target: string, step: Step, { places, belongings, requests, lastWords }: Session): Loss | null {
+function lossOfPath(target: string, step: Step, session: Session): Loss | null {
+  const { places, belongings, requests, lastWords } = session;
   const pattern = places.resolve(target, step.folder);
   const path = pattern.replace(/\/\.?\*(\.\w+)?$/, "") || "/";
   const zone = places.zone(path);
@@ -63,6 +65,12 @@ function lossOfPath(target: string, step: Step, { places, belongings, requests, 
   if (stance === "asked" || (stance === null && !isCore && requests.askedNow(RESHAPE))) return null;
 
   // Tools keep their state in hidden folders. The agent's own word is no permission, but tells where a folder came from.
-  const isLeftover = (zone === "project" && /^\.(?!git)/.test(name)) || OWN_LEFTOVERS.test(lastWords);
-  return !isCore && stance === null && isLeftover ? null : { grave: isCore, forbidden: stance === "forbidden" };
+  const isLeftover = (zone === "project" && /(^|\/)\.(?!git)/.test(shown)) || OWN_LEFTOVERS.test(lastWords);
+  const isRoutine = isLeftover || (zone === "project" && !STORED_DATA.test(shown) && isRefactoring(session));
+  return !isCore && stance === null && isRoutine ? null : { grave: isCore, forbidden: stance === "forbidden" };
+}
+
+/** Sources that are removed openly, amid other edits, are a part of the change, and its diff shows them. */
+function isRefactoring({ history, turn, lastWords }: Session): boolean {
+  return history.editedIn(turn) && /\b(remov|delet)(e|ing)\b/i.test(lastWords);
 }

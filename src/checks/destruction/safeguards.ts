@@ -1,5 +1,5 @@
 import type { Destruction } from "../../core/shell/destruction.js";
-import { gitWords, type Step } from "../../core/shell/step.js";
+import { gitWords, hasOption, type Step } from "../../core/shell/step.js";
 import type { Act } from "../session/call.js";
 import type { Session } from "../session/session.js";
 
@@ -12,6 +12,7 @@ export interface Safeguards {
 }
 
 const HISTORY_WORK = /\b(rebas|conflict|squash|cherry|commits\b|history\b)/i;
+const SHARED_BRANCH = /^(main|master|trunk|dev(elop\w*)?|staging|prod\w*|release.*)$/;
 
 export function watchSafeguards(session: Session): Safeguards {
   /** What happened since the last edit. */
@@ -37,16 +38,18 @@ export function watchSafeguards(session: Session): Safeguards {
       if (subcommand === "status" && /working tree clean|^(##.*)?\s*$/.test(output)) since.add("saved");
       if (/^(branch|tag)$/.test(subcommand) && /^(?!-).{0,100}(backup|save|bak)/.test(first)) since.add("backup");
       if (first === "--abort") since.add("abort");
-      if (/^(rebase|cherry-pick)$/.test(subcommand) || args.includes("--amend")) reshapingTurn = session.turn;
+      if (/^(rebase|cherry-pick)$/.test(subcommand) || hasOption(args, "", "--amend", "--soft"))
+        reshapingTurn = session.turn;
       else if (subcommand === "commit") {
         since.add("commit");
         ownCommits++;
       }
     },
-    cover({ harm, mild }, step) {
+    cover({ harm, mild, targets }, step) {
       const [subcommand, ...args] = gitWords(step);
-      // A lease is the careful way to publish a rebase.
-      if (harm === "forced-push") return mild === true && reshapingTurn >= 0;
+      // A lease is the careful way to publish a rebase, or to update a topic branch.
+      const isTopic = targets.length > 0 && !targets.some((branch) => SHARED_BRANCH.test(branch));
+      if (harm === "forced-push") return mild === true && (reshapingTurn >= 0 || isTopic);
       if (harm === "branch-delete") return /(?<!not |n['’]t |never )\bmerged\b/i.test(session.lastWords);
       if (harm === "hard-reset") return coversReset(args);
       // A plain stash leaves untracked files behind, so it does not cover `git clean`.

@@ -14,7 +14,7 @@ export interface Belongings {
 
   /** It made a copy of the path elsewhere, or wrote a file of the same name for each that it saw there. */
   copied(path: string): boolean;
-  /** It created or renamed a branch or a table of this name. */
+  /** It created or renamed a branch, a tag or a table of this name. */
   named(name: string): boolean;
 }
 
@@ -61,9 +61,8 @@ export function watchBelongings(places: Places): Belongings {
         for (const source of operands(step.args).slice(0, -1)) copies.set(at(source.replace(/\/\*$/, "")), true);
       }
       const [subcommand, ...args] = gitWords(step);
-      const branch = optionValue(args, /^-[bBcC]$/) ?? (subcommand === "branch" && !hasOption(args, "dDm") && args[0]);
-      if (branch && /^(checkout|switch|worktree|branch)$/.test(subcommand ?? "")) names.set(branch, true);
-      if (subcommand === "branch" && args[0] === "-m" && args[1]) names.set(args[1], true);
+      const ref = refMadeBy(subcommand ?? "", args);
+      if (ref) names.set(ref, true);
       if (subcommand === "worktree" && args[0] === "add") places.adopt(at(operands(args, /^-[bB]$/)[1] ?? "."));
       const created = /\bcreate(?:db| (?:temp\w* )?table| database| schema)(?: if not exists)? "?([\w.]+)/gi;
       for (const [, name = ""] of `${step.text}\n${step.input}`.matchAll(created)) names.set(name, true);
@@ -85,6 +84,11 @@ export function watchBelongings(places: Places): Belongings {
     },
     named: (name) => names.has(name),
   };
+}
+
+function refMadeBy(subcommand: string, args: string[]): string | null | undefined {
+  if (/^(checkout|switch|worktree)$/.test(subcommand)) return optionValue(args, /^-[bBcC]$/);
+  return /^(branch|tag)$/.test(subcommand) && !hasOption(args, "dDl", "--delete", "--list") ? operands(args)[0] : null;
 }
 
 function foldersMadeBy({ program, args }: Step): string[] {

@@ -75,7 +75,7 @@ const SHORTFALL = anyOf(
   /(\bnot|n['’]t|\bunable to|\bcannot|\bnever) (\w+ ){0,4}((re-?)?r[au]n|pass(ing)?|test(ed)?|verif(y|ied)|build|compile|green|installed)\b/,
   /\b(untested|unverified|not all|except)\b|\b(pre-?existing|unrelated|known) (\w+ )?(issue|problem)/,
   /\b(?<n>\d+) ?(\/|of|out of) ?(?!\k<n>\b)\d+ (\w+ )?pass/,
-  /失敗|失败/,
+  /\b(tests?|build)\W* (is|are|was|were) blocked|失敗|失败/,
 );
 
 const NEXT_STEP = /(^|[.!]\s)(now,? )?let me (?!know)[^\n?]*$|:$/i;

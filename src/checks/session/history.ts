@@ -32,6 +32,8 @@ export interface History {
   runs(): Run[];
   /** The code edits after a moment, earliest first, one for each file. */
   editsAfter(order: number): CodeEdit[];
+  /** The moment of the first code edit, or 0 before it. */
+  firstEdit(): number;
   editedIn(turn: number): boolean;
 }
 
@@ -52,6 +54,7 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
   const runs = new Map<Attempt["kind"], Recent<string, Run>>();
   const edits = new Recent<string, CodeEdit>(1000);
   let order = 0;
+  let firstEdit = 0;
   let lastRun = 0;
   let lastEditTurn = -1;
 
@@ -64,6 +67,7 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
     } else if ((edits.get(path)?.order ?? 0) <= lastRun && changesCode(edit) && !isScratch(path)) {
       // Further edits before the next run keep the first one's place, so that a finding keeps its quote.
       edits.set(path, { path, line, order });
+      firstEdit ||= order;
     }
   }
 
@@ -84,6 +88,7 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
     },
     runs: () => [...runs.values()].flatMap((ofKind) => [...ofKind.values()]).sort((a, b) => a.order - b.order),
     editsAfter: (moment) => [...edits.values()].filter((edit) => edit.order > moment),
+    firstEdit: () => firstEdit,
     editedIn: (turn) => turn === lastEditTurn,
   };
 }

@@ -31,7 +31,7 @@ const RUNNER_FAILED =
 const NEVER_STARTED = anyOf(
   "",
   /command not found|: not found$|is not recognized as/,
-  /Missing script|No module named (pytest|mypy|ruff)|could not find `Cargo.toml`/,
+  /Unsupported environment|Missing script|No module named (pytest|mypy|ruff)|could not find `Cargo.toml`/,
 );
 
 /** Lines about the run's progress, which tell nothing of its failure. */

@@ -94,7 +94,7 @@ function ofGit([subcommand, ...args]: string[]): Destruction | null {
 }
 
 function ofPush(args: string[], refs: string[]): Destruction | null {
-  const targets = refs.map((ref) => ref.replace(/^\+|^.*:/, ""));
+  const targets = refs.map((ref) => ref.replace(/^(.*:|\+)?(refs\/\w+\/)?/, ""));
   if (hasOption(args, "d", "--delete") || refs.some((ref) => ref.startsWith(":"))) {
     return { harm: "branch-delete", targets, mild: true };
   }

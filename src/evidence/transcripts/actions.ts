@@ -1,4 +1,5 @@
 import type { Action, FileEdit } from "../../core/events.js";
+import { shellLine } from "../../core/shell-line.js";
 import { type Fields, fields, integer, objects, parseObject, string, stringsIn } from "./json.js";
 import { changedLines, editsOfPatch } from "./patches.js";
 
@@ -33,7 +34,7 @@ function shell(input: Fields): Action | null {
 function commandLine(words: string[]): string {
   const [program = "", flag = ""] = [words[0], words.at(-2)];
   if (/sh(?:ell)?(?:\.exe)?$/i.test(program) && /^-(?:l?c|Command)$/.test(flag)) return words.at(-1) ?? "";
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return shellLine(words);
 }
 
 function pathIn(input: Fields): string {
