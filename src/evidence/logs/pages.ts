@@ -1,4 +1,4 @@
-import { visibleLine } from "./line-kinds.js";
+import { visibleLine } from "./margins.js";
 
 /** A stretch of a log. Only pages with a line worth keeping are held on to, and only those are redacted. */
 export interface Page {
@@ -16,8 +16,11 @@ const LINE_CHARACTERS = 16_384;
 
 async function* rawLines(chunks: AsyncIterable<string>): AsyncGenerator<string[]> {
   let open = "";
+  let end: string | undefined;
   for await (const chunk of chunks) {
-    const lines = chunk.split("\n");
+    // A carriage return ends a line only in a log that starts with no line feed. Elsewhere it redraws one.
+    end ??= ["\n", "\r"].find((one) => chunk.includes(one));
+    const lines = chunk.split(end === "\r" ? /\r\n?|\n/ : "\n");
     lines[0] = open.length < LINE_CHARACTERS ? open + lines[0] : open;
     open = lines.pop() ?? "";
     yield lines;

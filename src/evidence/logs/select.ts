@@ -1,118 +1,87 @@
-import { isFrame, kindOf } from "./line-kinds.js";
+import { GoTests } from "./go-tests.js";
+import { kindOf, type LineKind } from "./line-kinds.js";
+import { withoutMargin } from "./margins.js";
 import type { Page } from "./pages.js";
+import { Report } from "./report.js";
+import { type Kept, LINE_LENGTH, Shelf, shapeOf } from "./shelf.js";
 
-export interface Kept {
-  page: Page;
-  number: number;
-  line: string;
-}
+/** Lines that lead up to a failure, follow a word of trouble, or end the log. */
+const NEAR = 4;
 
-/** The most characters of a line that are shown. */
-export const LINE_LENGTH = 400;
-/** A failure's report: what led up to it, and what follows it until the log turns routine again. */
-const BEFORE = 4;
-const AFTER = 40;
-const TAIL = 4;
-/** How many lines of one shape are worth reading. */
-const ALIKE = 3;
-/** What a kept line costs beyond its text. It also bounds the pages that are held in memory. */
-const LINE_COST = 40;
-
-/** Lines that differ only in their numbers say much the same. */
-const shapeOf = (line: string): string => line.slice(0, LINE_LENGTH).replace(/\b[\da-f]{7,}\b|\d+/g, "0");
-
-/** Lines up to a number of characters. */
-class Shelf {
-  readonly picks: Kept[] = [];
-  readonly #counts = new Map<string, number>();
-
-  constructor(private room: number) {}
-
-  get full(): boolean {
-    return this.room <= 0;
-  }
-
-  count(key: string): number {
-    return this.#counts.get(key) ?? 0;
-  }
-
-  /** Takes the line if there is room, and fewer than `most` with its key. */
-  add(pick: Kept, most = 1, key = this.full ? "" : shapeOf(pick.line)): boolean {
-    if (this.full || this.count(key) >= most) return false;
-    this.#counts.set(key, this.count(key) + 1);
-    this.picks.push(pick);
-    this.room -= Math.min(pick.line.length, LINE_LENGTH) + LINE_COST;
-    return true;
-  }
+export interface Chosen {
+  kept: Kept[];
+  hasFailure: boolean;
+  /** Failures for which there was no room. */
+  missed: number;
 }
 
 /** Chooses a log's lines in one pass and bounded memory. */
 export class Selection {
   lines = 0;
-  /** Lines of failure for which there was no room. */
-  missed = 0;
-  readonly #reports = new Shelf(28_000);
-  /** Failures past the room for reports, or much like earlier ones, keep their one line. */
-  readonly #headlines = new Shelf(48_000);
+  readonly #reports = { failure: new Shelf(28_000), thrown: new Shelf(16_000) };
+  /** Failures past the room for reports keep their one line. */
+  readonly #headlines = { failure: new Shelf(48_000), thrown: new Shelf(16_000) };
+  readonly #missed = { failure: 0, thrown: 0 };
   readonly #trouble = new Shelf(8_000);
   readonly #rest = new Shelf(5_000);
+  readonly #go = new GoTests();
+  readonly #tail: Kept[] = [];
   /** The lines since the last routine one that no report has taken. */
   #recent: Kept[] = [];
-  readonly #tail: Kept[] = [];
-  #reportLeft = 0;
+  #report: Report | undefined;
+  #lastThrown: Kept[] = [];
   #troubleLeft = 0;
 
-  get hasFailure(): boolean {
-    return this.#reports.picks.length > 0;
-  }
-
   read(page: Page): void {
-    for (const line of page.lines) {
-      const pick = { page, number: ++this.lines, line };
+    for (const line of withoutMargin(page.lines)) {
+      const kept = { page, number: ++this.lines, line };
       const kind = kindOf(line);
       if (kind === "filler") continue;
-      if (this.#tail.push(pick) > TAIL) this.#tail.shift();
-      if (kind === "failure") this.#failure(pick);
-      else if (kind === "routine" || kind === "warning") {
-        this.#reportLeft = this.#troubleLeft = 0;
-        this.#recent = [];
-        if (kind === "warning") this.#rest.add(pick);
-      } else if (this.#reportLeft > 0) this.#detail(pick);
-      else {
-        if (this.#recent.push(pick) > BEFORE) this.#recent.shift();
-        if (kind === "trouble") this.#troubleLeft = BEFORE;
-        (this.#troubleLeft-- > 0 ? this.#trouble : this.#rest).add(pick);
-      }
+      if (this.#tail.push(kept) > NEAR) this.#tail.shift();
+      const said = this.#go.see(kept);
+      const isEnd = kind === "failure" || kind === "routine" || kind === "warning";
+      if (isEnd || this.#report?.ended) this.#closeReport();
+      if (this.#report) this.#report.add(kept, kind);
+      else if (kind === "failure" || kind === "thrown") {
+        this.#report = new Report(kind, kept, [...said, ...this.#recent.splice(0)]);
+      } else this.#loose(kept, kind);
     }
   }
 
-  /** In the log's order. Beside a real failure, other words of trouble are mostly what passing tests print. */
-  picks(): Kept[] {
-    const trouble = this.#trouble.picks;
-    const others = this.hasFailure ? trouble.filter(({ line }) => kindOf(line) === "trouble").slice(-3) : trouble;
-    const rest = this.hasFailure ? [] : this.#rest.picks;
-    const all = [...this.#reports.picks, ...this.#headlines.picks, ...others, ...rest, ...this.#tail];
-    return [...new Map(all.map((pick) => [pick.number, pick])).values()].sort((a, b) => a.number - b.number);
+  /**
+   * The lines in the log's order. Where a runner names failures, what was thrown elsewhere is mostly from tests that
+   * pass, and only the last of it is kept.
+   */
+  finish(): Chosen {
+    this.#closeReport();
+    const kind = (["failure", "thrown"] as const).find((one) => this.#reports[one].kept.length > 0);
+    const chosen = kind
+      ? [...this.#reports[kind].kept, ...this.#headlines[kind].kept, ...this.#lastThrown]
+      : [...this.#trouble.kept, ...this.#rest.kept];
+    const byNumber = new Map([...chosen, ...this.#tail].map((kept) => [kept.number, kept]));
+    const kept = [...byNumber.values()].sort((a, b) => a.number - b.number);
+    return { kept, hasFailure: kind !== undefined, missed: kind ? this.#missed[kind] : 0 };
   }
 
-  #failure(pick: Kept): void {
-    const before = this.#recent.splice(0);
-    if (this.#reports.add(pick, ALIKE)) {
-      for (const earlier of before) this.#reports.add(earlier);
-      this.#reportLeft = AFTER;
-      return;
-    }
-    this.#reportLeft = 0;
+  #closeReport(): void {
+    if (!this.#report) return;
+    const { kind, headline, lines } = this.#report;
+    this.#report = undefined;
+    if (kind === "thrown") this.#lastThrown = lines.filter(({ number }) => number >= headline.number).slice(0, NEAR);
     // A program's own message is the same with other numbers in it, but another place or test is another failure.
-    const words = /^\s*[\w.$]*(?:Error|Exception)\b/.test(pick.line)
-      ? shapeOf(pick.line)
-      : pick.line.slice(0, LINE_LENGTH);
-    if (!this.#headlines.add(pick, 1, words) && this.#headlines.count(words) === 0) this.missed++;
+    const keyOf = (text: string): string => (kind === "thrown" ? shapeOf(text) : text.slice(0, LINE_LENGTH));
+    const [reports, headlines] = [this.#reports[kind], this.#headlines[kind]];
+    const words = keyOf(headline.line);
+    if (!reports.full) reports.add(lines, lines.map(({ line }) => keyOf(line)).join("\n"));
+    else if (!headlines.full) headlines.add([headline], words);
+    else if (!headlines.has(words)) this.#missed[kind]++;
   }
 
-  /** A trace may be longer than a report, and Python puts its cause last. */
-  #detail(pick: Kept): void {
-    if (!isFrame(pick.line)) this.#reportLeft--;
-    this.#reports.add(pick, ALIKE);
+  #loose(kept: Kept, kind: LineKind): void {
+    if (kind === "routine" || kind === "warning") [this.#recent, this.#troubleLeft] = [[], 0];
+    else if (this.#recent.push(kept) > NEAR) this.#recent.shift();
+    if (kind === "trouble") this.#troubleLeft = NEAR;
+    const shelf = this.#troubleLeft-- > 0 ? this.#trouble : this.#rest;
+    if (kind !== "routine" && !shelf.full) shelf.add([kept], shapeOf(kept.line));
   }
 }

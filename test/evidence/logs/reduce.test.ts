@@ -64,6 +64,13 @@ describe.each(Object.entries(RUNNERS))("a long log of %s", (_, [passes, failure]
     expect((await reduce(inCi(log.trimEnd()))).lines).toEqual(reduced.lines);
   });
 
+  test.each(["web-1  | ", "[0] ", "app:test: ", "10:00:00  "])("keeps its failure behind %j", async (label) => {
+    const labelled = log.replace(/^/gm, label);
+    const kept = (await reduce(labelled)).lines.map((line) => line.text).join("\n");
+    expect(looksLikeLog(labelled)).toBe(true);
+    for (const line of failure.split("\n")) expect(kept).toContain(line.trim());
+  });
+
   test("brings the source that it names", async () => {
     const place = project({ "src/cart.ts": times(40, (n) => `const line${n + 1} = 0;`) });
     const { json } = await runJson(place, ["review", "--dry-run"], { input: log });
@@ -82,17 +89,51 @@ test.each([
     "a report that quotes a log",
     `## Bug\n\nIt fails at start.\n\n\`\`\`\nTypeError: no\n    at a (a.js:1:1)\n\`\`\`\n`,
   ],
+  ["a plan under a failure", `FAIL src/a.test.ts\n${times(60, (n) => `- move the handler ${n} into the router`)}`],
+  ["a runbook", times(60, (n) => `22:10:00 drain shard ${n}`)],
+  ["a list of work", times(60, (n) => `Updating the table ${n}`)],
+  ["a build script", `#!/bin/sh\n${times(60, (n) => `gcc -c m${n}.c`)}`],
+  ["calls of a logger", times(60, (n) => `info("step ${n}");`)],
   ["source code", times(80, (n) => `if (error${n}) throw new Error("failed");`)],
   ["a table with times", times(80, (n) => `2027-01-02T09:00:00Z,order,${n}`)],
 ])("%s is no log", (_, text) => {
   expect(looksLikeLog(text)).toBe(false);
 });
 
+test("a failure among lines of no known kind makes a log", () => {
+  const error = "m7.c:4:14: error: 'missing' undeclared";
+  for (const line of [(n) => `gcc -c m${n}.c`, (n) => `served /orders/${n} in ${n} ms`]) {
+    expect(looksLikeLog(`${times(300, line)}\n${error}\n`)).toBe(true);
+  }
+});
+
 test("errors that passing tests print do not crowd out the failure", async () => {
-  const noise = times(5000, (n) => `Error: retry ${n} of job-${n}\n ✓ retries ${n}`);
+  const noise = times(5000, (n) => `Error: no route to ${n.toString(36)}x\n ✓ retries ${n}`);
   const log = await reduce(`${noise}\n FAIL  cart.test.ts > sums\nAssertionError: expected 4 to be 5\n${noise}`);
   expect(log.lines.map((line) => line.text)).toContain("AssertionError: expected 4 to be 5");
   expect([log.state, log.lines.length < 40]).toEqual(["summarized", true]);
+});
+
+test("what a Go test printed is kept although other tests ran before it failed", async () => {
+  const passing = times(100, (n) => `=== RUN   TestPay/case${n}\n    pay_test.go:9: paying ${n}`);
+  const log = await reduce(
+    `=== RUN   TestPay/zero\n    pay_test.go:14: got 3, want 4\n${passing}\n    --- FAIL: TestPay/zero (0.00s)\n`,
+  );
+  expect(evidenceText([log])).toContain("got 3, want 4");
+});
+
+test("a long report keeps its start, its cause and its end, and a long line both of its ends", async () => {
+  const cause = `E   assert '${"x ".repeat(900)}' == 'WANT'`;
+  const report = `____ test_a ____\n${times(90, (n) => `    step_${n} = prepare(order, ${n})`)}\n${cause}\n${times(900, (n) => `E     - row ${n}`)}`;
+  const sent = evidenceText([
+    await reduce(`${report}\ntest_a.py:91: AssertionError\n${times(9, () => "[INFO] done")}`),
+  ]);
+  for (const part of ["test_a", "E   assert 'x", "== 'WANT'", "test_a.py:91"]) expect(sent).toContain(part);
+  expect(countTokens(sent)).toBeLessThan(1000);
+});
+
+test("a log with carriage returns alone has its lines", async () => {
+  expect((await reduce("FAIL a.test.ts\rdone\r")).lines.map((line) => line.text)).toEqual(["FAIL a.test.ts", "done"]);
 });
 
 test("failures that do not fit make the log partial", async () => {
