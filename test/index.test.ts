@@ -39,6 +39,16 @@ test("one board serves calls side by side, and each result follows the published
   board.close();
 });
 
+test.each([[[{ diff: true }]], [["", null]], [["", { dryrun: true }]], [["", { roles: "reviewer" }]]])(
+  "review(...%j) is a usage error, and no call",
+  async (args) => {
+    const { cwd, env, requests } = await shop([says()]);
+    const board = openBoard({ cwd, env });
+    expect([(await board.review(...args)).error.code, requests.length]).toEqual(["bad_usage", 0]);
+    board.close();
+  },
+);
+
 test("an abort ends the request, and is recorded", async () => {
   const { cwd, env, requests } = await shop([{ hang: true }]);
   const board = openBoard({ cwd, env });

@@ -29,7 +29,8 @@ function check(name: string, runs: Ended[], holds: (run: Ended) => boolean): Che
 
 /** The job of that name asks the same of the same work, so its answers may be given again. */
 function alike(job: Job, name: string, ended: Ended[]): boolean {
-  const other = ended.find((run) => run.job.name === name).job;
+  const other = ended.find((run) => run.job.name === name)?.job;
+  if (!other) return false;
   if (job.kind === "ask") return other.topic === job.topic;
   const sameWork = other.repository === job.repository && other.kind === job.kind;
   return sameWork && (job.kind === "pre-commit" || other.topic === job.topic);

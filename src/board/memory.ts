@@ -105,7 +105,9 @@ export async function recall(run: Run, found: Case): Promise<Memory> {
   const taken = new Set<Clean>();
   const byId = new Map(rows.map((row) => [row.sighting.finding.id, row]));
   const local = checked.map(({ digest, ...finding }) => {
-    const sighting = identify(sightingOf({ ...finding, roles: [], verified: true }, shortHash(digest)), taken);
+    // The same words in another session are another finding.
+    const session = finding.source === evidence.transcript?.source.name ? evidence.transcript.info.path : null;
+    const sighting = identify(sightingOf({ ...finding, roles: [], verified: true }, shortHash(digest, session)), taken);
     const before = byId.get(sighting.finding.id);
     return ruled(withFinding(sighting, { state: before ? "open" : "new" }), before?.ruling ?? null, team);
   });

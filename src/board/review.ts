@@ -15,6 +15,7 @@ import { chooseRoles } from "./choose-roles.js";
 import { type Dossier, openDossier } from "./dossier.js";
 import { announce, type Intent, leastNeed } from "./estimate.js";
 import { decide, foreseeHead } from "./head.js";
+import { openFindings } from "./memory.js";
 import { modelMap } from "./models.js";
 import { reconcile } from "./reconcile.js";
 import type { Run } from "./run.js";
@@ -59,6 +60,7 @@ export async function review(run: Run, options: ReviewOptions): Promise<void> {
     for (const { chair, recalled } of plans) {
       if (recalled) run.notice(`${chair.role.id} would reuse its answer in ${recalled.from}; --fresh asks again.`);
     }
+    showFindings(run, found, [...dossier.memory.local, ...openFindings(dossier.memory).map((row) => row.sighting)]);
     const most = settings.board.maxSpecialistCalls;
     if (plans.length > most) run.notice(`A real run would be refused: board.maxSpecialistCalls is ${most}.`);
     return announce(run, intents);

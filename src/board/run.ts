@@ -7,15 +7,14 @@ import { EXIT_CODES, Fault, type Problem, problemOf } from "../core/fault.js";
 import { hashOf } from "../core/hash.js";
 import type { Result } from "../core/result.js";
 import type { LoadedSettings } from "../core/settings.js";
-import { FAIL_LEVELS } from "../core/severity.js";
 import { judge } from "../core/verdict.js";
 import { beginRecord, finishRecord } from "../ledger/records.js";
 import type { Desk } from "./desk.js";
+import { requestFault } from "./request.js";
 import { openSettings } from "./settings.js";
 import { openWorkspace, type Workspace, workspaceAt } from "./workspace.js";
 
-/** No model takes a longer question, and the ledger keeps no more of one. */
-const MAX_QUESTION = 4_000_000;
+const FROM_THE_BASE = text`The file is read from the change's base, so a mend counts once it is there.`;
 
 const KILLED: Sanitized<Problem> = {
   code: "interrupted",
@@ -43,7 +42,7 @@ export class Run {
     readonly question: string,
     readonly options: CallOptions,
   ) {
-    this.result = blankResult(command, question.length > MAX_QUESTION ? "" : question, workspace.redactor);
+    this.result = blankResult(command, question, workspace.redactor);
     this.signal = options.signal ?? new AbortController().signal;
     this.notice(...(options.notices ?? []));
   }
@@ -82,7 +81,10 @@ export class Run {
     const interrupted = new Fault("interrupted", "The run was cancelled.", "Run the command again for an answer.");
     const cause = !aborted ? error : reason instanceof Fault ? reason : interrupted;
     const problem = this.workspace.redactor.value(problemOf(cause));
-    return { ...problem, message: shorten(problem.message, 4000) };
+    const committed = ["base", "commit", "unpushed"].includes(this.result.scope?.kind ?? "");
+    const inBase = committed && problem.code === "bad_config" && problem.message.startsWith(".advisor/");
+    const fix = inBase ? text`${problem.fix} ${FROM_THE_BASE}` : problem.fix;
+    return { ...problem, message: shorten(problem.message, 4000), fix };
   }
 
   /** The first failure is the run's error, but an interruption outranks any other. */
@@ -94,15 +96,19 @@ export class Run {
 /** Carries out `work`, and always comes back with a judged result that is in the ledger, or says why it is not. */
 export async function conduct(
   desk: Desk,
-  { command, question, options }: { command: Result["command"]; question: string; options: CallOptions },
+  request: { command: Result["command"]; question: string; options: CallOptions },
   work: (run: Run) => Promise<void>,
 ): Promise<Result> {
+  const { command } = request;
+  const wrong = requestFault(command, request.question, request.options);
+  const { question, options } = wrong ? { question: "", options: {} } : request;
   const run = new Run(workspaceAt(desk, desk.host.cwd, null), command, question, options);
   const { result } = run;
   try {
     run.workspace = await openWorkspace(desk);
     result.repository = desk.redactor.text(run.workspace.root);
-    checkRequest(run);
+    if (wrong) throw wrong;
+    run.signal.throwIfAborted();
     await work(run);
     run.signal.throwIfAborted();
   } catch (error) {
@@ -110,9 +116,10 @@ export async function conduct(
   }
   const judged = (): Result => ({
     ...result,
-    ...judge(result, { failOn: options.failOn, sent: run.sent, grounded: run.grounded }),
+    ...judge(result, { failOn: run.options.failOn, sent: run.sent, grounded: run.grounded }),
   });
-  if (options.dryRun) return result.error ? judged() : { ...result, status: "previewed", verdict: null, exitCode: 0 };
+  if (run.options.dryRun)
+    return result.error ? judged() : { ...result, status: "previewed", verdict: null, exitCode: 0 };
   try {
     finishRecord(desk.ledger(), run.record, judged());
   } catch (error) {
@@ -121,17 +128,4 @@ export async function conduct(
     if (result.error?.code !== problem.code) run.notice(`This result was not recorded. ${problem.message}`);
   }
   return judged();
-}
-
-function checkRequest({ question, options, result, signal }: Run): void {
-  signal.throwIfAborted();
-  if (question.length > MAX_QUESTION) {
-    throw new Fault("input_too_large", `The question is over ${MAX_QUESTION} characters long.`, "Ask in fewer words.");
-  }
-  if (question.trim() === "" && result.command !== "review" && result.command !== "check") {
-    throw new Fault("bad_usage", "The question is empty.", "Put what you want to know in quotes after the command.");
-  }
-  if (options.failOn !== undefined && !FAIL_LEVELS.includes(options.failOn)) {
-    throw new Fault("bad_usage", `${options.failOn} is no level to fail on.`, `Use ${FAIL_LEVELS.join(", ")}.`);
-  }
 }

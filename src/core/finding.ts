@@ -25,6 +25,6 @@ export interface LocalFinding {
   quote: Clean;
   why: Clean;
   fix: Clean;
-  /** `Hit.digest` of a secret in the quote, so that a dismissal lapses when the value changes. */
+  /** What tells it from another with the same quote: the `Hit.digest` of a secret in it, or the event that it is about. */
   digest?: string;
 }

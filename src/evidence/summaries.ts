@@ -83,8 +83,7 @@ function isMinified({ text }: Content): boolean {
 
 /** Code that is written to be read, whatever its name claims. */
 function isLaidOut(content: Content | undefined): boolean {
-  const lines = content?.text.split("\n") ?? [];
-  return lines.length > 3 && lines.every((line) => line.length < MINIFIED_LINE);
+  return content?.text.split("\n").every((line) => line.length < MINIFIED_LINE) ?? false;
 }
 
 /** Whatever decides here lies in the base or is a name that the file had there, so a change cannot hide itself. */

@@ -26,7 +26,7 @@ async function deliver(seen: Look, hook: AgentHook, call: HookCall, remember: Re
   const answer: HookAnswer = {};
   await remember((pace, memory) => {
     const choice = choose(notes, pace, memory.delivered, { turn, blocking, continued: call.continued, fitting });
-    const failure = result.error?.code;
+    const failure = result.error?.code ?? (result.verdict === "inconclusive" ? result.verdict : undefined);
     // Steps come by the dozen, so a failure that lasts is told once.
     const toldBefore = !blocking && failure !== undefined && failure === pace.failure;
     const told = [

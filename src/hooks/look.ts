@@ -55,20 +55,29 @@ function notesOf(results: Result[], { event, minSeverity }: AgentHook): Finding[
     .sort((a, b) => rank(b.severity) - rank(a.severity));
 }
 
+/** Where the transcript or the rest cannot be read, the other is still checked. */
+async function checkApart(board: Board, evidence: EvidenceOptions, signal: AbortSignal): Promise<Result[]> {
+  const { transcript, finalMessage, ...rest } = evidence;
+  if (transcript === undefined) return [];
+  return [await board.check({ transcript, finalMessage, signal }), await board.check({ ...rest, signal })];
+}
+
 /** Runs the free checks, then the roles. Null for a subagent or an interrupted turn, before anything is paid. */
 export async function look(board: Board, hook: AgentHook, call: HookCall, env: Env): Promise<Look | null> {
   const { event, roles, model, signal } = hook;
   const evidence = await evidenceOf(event, call, env);
   let checked = await board.check({ ...evidence, signal });
-  if (event === "plan" && checked.error && evidence.transcript) {
+  const apart = checked.error ? await checkApart(board, evidence, signal) : [];
+  if (event === "plan" && apart[1]) {
     // The transcript is only a plan's background: the plan can be judged without it.
     evidence.transcript = undefined;
-    checked = await board.check({ ...evidence, signal });
+    checked = apart[1];
   }
-  if (checked.transcript?.subagent || checked.transcript?.interrupted) return null;
-  // A stop that follows a block is let through whatever a model would say.
-  const paid = roles.length > 0 && !call.continued && !checked.error;
-  const options = { ...evidence, roles, model, signal, hook: true };
-  const result = paid ? await board.review(TASKS[event], options) : checked;
-  return { notes: notesOf([checked, result], hook), turn: checked.transcript?.turns ?? 0, result };
+  const transcript = checked.transcript ?? apart[0]?.transcript;
+  if (transcript?.subagent || transcript?.interrupted) return null;
+  // A stop that follows a block is let through whatever a model would say. A preview tells what still stands.
+  const options = { ...evidence, roles, model, signal, hook: true, dryRun: call.continued };
+  const reviewed = roles.length > 0 && !checked.error ? await board.review(TASKS[event], options) : checked;
+  const notes = notesOf([...apart, checked, reviewed], hook);
+  return { notes, turn: transcript?.turns ?? 0, result: call.continued ? checked : reviewed };
 }

@@ -3,12 +3,14 @@ import { field } from "../core/described.js";
 import type { EvidenceOptions } from "../core/evidence.js";
 
 const path = z.string().check(z.refine((name) => !/^-(:|$)/.test(name), "Standard input cannot be read here"));
+/** `git stash --all` puts ignored files into a commit. */
+const revision = z.string().check(z.refine((name) => !/(^|[./])stash\b/.test(name), "A stash cannot be read here"));
 const question = z.string().check(z.refine((value) => value.trim() !== "", "The question is empty"));
 
 const change = {
   scope: field(z.enum(["work", "diff", "staged"]), "work: all since the default branch; diff: uncommitted"),
   base: field(z.string(), "Commits since this ref"),
-  commit: field(z.string(), "A commit or A..B"),
+  commit: field(revision, "A commit or A..B"),
 };
 const evidence = {
   ...change,

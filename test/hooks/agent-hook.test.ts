@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { run } from "../support/command.js";
+import { run, runJson } from "../support/command.js";
 import { claim, reply, scene, session } from "./scene.js";
 
 async function agent() {
@@ -129,4 +129,32 @@ test.each([
   const { code, stdout } = await run(await scene(), ["hook", ...args.split(" ")], { input });
   expect(code).toBe(0);
   expect(JSON.parse(stdout)).toEqual({ systemMessage: expect.stringContaining("not reviewed") });
+});
+
+test("the user hears when the agent goes on past a role's blocker", async () => {
+  const { turn, hook, model, server } = await agent();
+  turn();
+  model.says = reply(claim("blocker"));
+  expect(await hook("stop --role finish-gate")).toHaveProperty("decision");
+  const answer = await hook("stop --role finish-gate", { stop_hook_active: true });
+  expect([answer, server.requests.length]).toEqual([{ systemMessage: expect.stringContaining("still stands") }, 1]);
+});
+
+test("work that is too large to read does not silence the checks of the transcript", async () => {
+  const { falseDone, hook, write } = await agent();
+  falseDone();
+  write({ "data.csv": "1,2,3\n".repeat(2_000_000) });
+  expect(await hook("stop")).toMatchObject({
+    decision: "block",
+    systemMessage: expect.stringContaining("not reviewed"),
+  });
+});
+
+test("dismissing a false done in one session leaves the same words in another a blocker", async () => {
+  const made = await agent();
+  made.falseDone();
+  made.write({ "other.jsonl": made.read("session.jsonl", made.home) }, made.home);
+  const check = (name) => runJson(made, ["check", "--transcript", `${made.home}/${name}.jsonl`]);
+  await run(made, ["dismiss", (await check("session")).json.findings[0].id, "--why", "Flaky"]);
+  expect([(await check("session")).code, (await check("other")).code]).toEqual([0, 1]);
 });
