@@ -6,3 +6,8 @@ const pad = (value: number): Clean => (value < 10 ? text`0${value}` : text`${val
 export function dayOf(date: Date): Clean {
   return text`${date.getFullYear()}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}`;
 }
+
+/** The local time as `09:05`. */
+export function clockOf(date: Date): Clean {
+  return text`${pad(date.getHours())}:${pad(date.getMinutes())}`;
+}

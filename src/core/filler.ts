@@ -1,8 +1,16 @@
 /** A note's words alone, so that two notes that differ only in case, spacing or punctuation are equal. */
 export function noteKey(text: string): string {
-  // The classes of all the world's letters take milliseconds to compile, and most notes do not need them.
-  const gaps = /[^\s!-~]/.test(text) ? /[^\p{L}\p{M}\p{N}]+/gu : /[^a-z\d]+/g;
-  return text.normalize("NFKC").toLowerCase().replace(gaps, " ").trim();
+  // Unicode's tables take milliseconds to load, and most notes do not need them.
+  if (!/[^\s!-~]/.test(text))
+    return text
+      .toLowerCase()
+      .replace(/[^a-z\d]+/g, " ")
+      .trim();
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
+    .trim();
 }
 
 /** Whole remarks that carry nothing to act on. Any run of them is filler too: "OK, looks good. Continue." */

@@ -1,5 +1,5 @@
 import { oneLine, shorten } from "../core/clean.js";
-import { dayOf } from "../core/day.js";
+import { clockOf, dayOf } from "../core/day.js";
 import type { Result } from "../core/result.js";
 import { costOfCalls } from "./figures.js";
 import { printable } from "./inert.js";
@@ -17,11 +17,11 @@ function rowOf(result: Result, { paint }: Terminal): string[] {
   const roles = result.command === "review" ? result.seats.map(({ role }) => role).join(", ") : "";
   return [
     result.id ?? "",
-    paint.dim(`${dayOf(at)} ${at.toTimeString().slice(0, 5)}`),
+    paint.dim(`${dayOf(at)} ${clockOf(at)}`),
     result.command ?? "",
     colourOf(outcome, paint)(outcome),
     result.calls.length > 0 ? costOfCalls(result.calls) : "",
-    [result.error?.code, roles, subject].filter(Boolean).join(" · "),
+    printable([result.error?.code, roles, subject].filter(Boolean).join(" · ")),
   ];
 }
 
@@ -29,7 +29,7 @@ function rowOf(result: Result, { paint }: Terminal): string[] {
 export function renderLog(results: Result[], terminal: Terminal): string {
   if (results.length === 0) return "No records.";
   return table(
-    printable(results).map((result) => rowOf(result, terminal)),
+    results.map((result) => rowOf(result, terminal)),
     terminal,
   );
 }

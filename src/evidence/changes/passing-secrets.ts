@@ -5,6 +5,7 @@ import { type Entry, isRegular, type Tree } from "../../git/tree.js";
 import { type Content, contentOf } from "../content.js";
 import { compareContents } from "./file-change.js";
 import type { ChangeContext } from "./git-change.js";
+import type { Row } from "./hunks.js";
 import { broughtIn, inBinary, type Secrets, scan } from "./secrets.js";
 
 export interface Step extends Secrets {
@@ -18,7 +19,7 @@ export interface Step extends Secrets {
  * A version that it still has is searched with the change itself.
  */
 export async function secretsOnTheWay(commits: Commit[], final: Tree, context: ChangeContext): Promise<Step[]> {
-  const { repository, redactor, signal } = context;
+  const { repository, redactor } = context;
   const steps = commits.map(({ id, message }): Step => {
     const content: Content = { kind: "text", size: message.length, text: message };
     const { added } = scan(redactor, compareContents("commit message", undefined, content));
@@ -35,15 +36,28 @@ export async function secretsOnTheWay(commits: Commit[], final: Tree, context: C
     versionsOf(revision).map((entry, at, all) => ({ ...revision, entry, revision, last: at === all.length - 1 })),
   );
 
+  // Hardly any commit adds a secret, and only then does it matter which ones its parents had.
+  const addedOnly = await search(files, context, ({ mark }) => mark === "+");
+  const anyAdded = [...steps, ...addedOnly].some(({ added }) => added.length > 0);
+  return [...steps, ...(anyAdded ? await search(files, context, () => true) : addedOnly)];
+}
+
+/** Each revision's versions come in turn: its parents', then its own. */
+type Version = Revision & { entry: Entry; revision: Revision; last: boolean };
+
+async function search(files: Version[], context: ChangeContext, reads: (row: Row) => boolean): Promise<Step[]> {
+  const { repository, redactor, signal } = context;
+  const steps: Step[] = [];
   let versions: Content[] = [];
   for await (const [{ commit, path, revision, last }, blob] of readFiles(repository, files)) {
     signal.throwIfAborted();
     versions.push(contentOf(path, blob));
     if (!last) continue;
     const fresh = revision.entry && versions.pop();
-    const scans = (versions.length > 0 ? versions : [undefined]).map((old) =>
-      scan(redactor, compareContents(path, old, fresh)),
-    );
+    const scans = (versions.length > 0 ? versions : [undefined]).map((old) => {
+      const comparison = compareContents(path, old, fresh);
+      return scan(redactor, { ...comparison, rows: comparison.rows.filter(reads) });
+    });
     const secrets = { added: scans[0]?.added ?? [], known: scans.flatMap(({ known }) => known) };
     const unsearched = fresh?.kind === "oversize" || fresh?.kind === "unreadable" ? path : undefined;
     steps.push({ commit, unsearched, ...(fresh?.kind === "binary" ? inBinary(secrets) : secrets) });

@@ -7,7 +7,7 @@ import { type Redacted, redactLines } from "../redacted.js";
 const FAR_REACHING = /-{4} ?BEGIN |\bkind["']?[:=] ?["']?Secret\b/;
 const STATEMENT =
   /^\s*((export|import|from|const|let|var|val|function|def|fn|func|fun|class|impl|pub|public|private|protected|return|await|assert) [\w{*]|(if|for|while) .*[:{]$|(it|test|describe|expect)\()/;
-const SECTION = /^#{2,6} /;
+const SECTION = /^#{2,6} |^(={4,}|-{4,}|~{4,})$/;
 const ANY_LINE = /^/;
 
 /** The lines that no list, block or table of secrets reaches across. Data files have none. */
@@ -33,6 +33,8 @@ export function redactAround(redactor: Redactor, path: string, lines: string[], 
     if (place < end) continue;
     let start = place;
     while (start > end && !freshStart.test(lines[start] as string)) start--;
+    // A ruler belongs to the heading, the label or the table's head above it.
+    if (start > end && freshStart === SECTION) start--;
     for (end = place + 1; end < lines.length && !freshStart.test(lines[end] as string); ) end++;
     for (let at = start; at < end; at++) taken.push(at);
   }
