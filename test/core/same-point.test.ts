@@ -28,7 +28,7 @@ test.each([
   [point("Email address is logged"), point("Password is logged")],
   [point("row may be null"), point("userId may be undefined")],
   [point("Command injection"), point("Path traversal through an unsanitized name")],
-  [point("Distinct issue 3", "It breaks the payment flow."), point("Distinct issue 4", "It breaks the payment flow.")],
+  [point("Distinct fault 3", "It breaks the payment flow."), point("Distinct fault 4", "It breaks the payment flow.")],
   [point("First point", "why"), point("Second point", "why")],
   [point("Missing validation of the amount"), point("Missing validation of the currency")],
 ])("%j and %j stay apart", (a, b) => {
