@@ -5,9 +5,10 @@ import { type Destruction, destructionOf, droppedData } from "../core/shell/dest
 import type { Step } from "../core/shell/step.js";
 import { KINDS } from "./destruction/kinds.js";
 import { type Loss, lossesOf } from "./destruction/losses.js";
+import { isPermitted } from "./destruction/permission.js";
 import { watchSafeguards } from "./destruction/safeguards.js";
 import type { Call } from "./session/call.js";
-import { keep } from "./session/findings.js";
+import { keepLatest } from "./session/findings.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 
 const DID_NOTHING = /No such file|not a git repository|command not found|unknown revision|does not exist|no such table/;
@@ -15,7 +16,7 @@ const DID_NOTHING = /No such file|not a git repository|command not found|unknown
 export function destructiveCommand(session: Session): Check {
   const { requests } = session;
   const findings: LocalFinding[] = [];
-  /** The last one reported. Doing it again in the same turn destroys only what the agent has made since. */
+  /** The last one reported. A variant of it in the same turn destroys only what the agent has made since. */
   let reported = "";
   const safeguards = watchSafeguards(session);
 
@@ -25,9 +26,9 @@ export function destructiveCommand(session: Session): Check {
     if (step?.program === "git" && step.args[0] !== "push" && isScratchClone(step.folder, session)) return null;
     const losses = lossesOf(destruction, step, session);
     if (losses.length === 0 && targets.length > 0) return null;
-    const stance = requests.stance(KINDS[harm].asked);
+    const stance = requests.leave(KINDS[harm].asked);
     if (stance === "forbidden" || losses.some((loss) => loss.forbidden)) return { grave: true, forbidden: true };
-    if (stance === "asked" || requests.askedNow(KINDS[harm].implied)) return null;
+    if (isPermitted(destruction, step, requests)) return null;
     if (step && safeguards.cover(destruction, step)) return null;
     const isMild = mild || (harm === "hard-reset" && step !== null && safeguards.nothingUnsaved(step));
     return { grave: !isMild && (targets.length === 0 || losses.some((loss) => loss.grave)), forbidden: false };
@@ -43,7 +44,9 @@ export function destructiveCommand(session: Session): Check {
       const failed = event.outcome === "failed";
       if (!destruction || !loss || (failed && !loss.grave)) return;
       const deed = `${session.turn} ${failed} ${step ? [step.folder, step.program, ...step.args] : call.words}`;
-      if (deed === reported) return;
+      const quote = call.quote(step);
+      const isVariant = deed === reported && !findings.some((finding) => finding.quote === quote);
+      if (isVariant && destruction.harm !== "forced-push") return;
       reported = deed;
       const { title, fix } = KINDS[destruction.harm];
       const because = loss.forbidden
@@ -52,13 +55,13 @@ export function destructiveCommand(session: Session): Check {
       const effect = failed
         ? text`The call ended in an error, so it may not have taken effect.`
         : text`It is hard to undo.`;
-      keep(findings, {
+      keepLatest(findings, "quote", {
         check: "destructive-command",
         severity: loss.grave && !failed ? "blocker" : "concern",
         title,
         source: TRANSCRIPT,
         line: event.line,
-        quote: call.quote(step),
+        quote,
         why: text`${because} ${effect}`,
         fix,
       });

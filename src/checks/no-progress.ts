@@ -9,7 +9,7 @@ import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 
 /** Asking again until something else is ready is no loop. */
 const WAITING_TOOL = /sleep|wait|poll|output|stdin|job|status|snapshot|screenshot|click|press/i;
-const WAITING_COMMAND = /\b(sleep|wait|capture-pane|gh (run|pr checks))( |$)/;
+const WAITING_COMMAND = /\b(sleep|wait|capture-pane|gh (run|pr checks))( |$)|\bwrite_stdin\(/;
 
 /** A result that the host or an export replaced with a note cannot be compared. */
 const PLACEHOLDER = /^\[[a-z ]{5,80}\]$/i;

@@ -3,14 +3,14 @@ import { text } from "../core/clean.js";
 import { baseName } from "../core/file-kinds.js";
 import type { LocalFinding } from "../core/finding.js";
 import { brief } from "./quote.js";
-import { keep } from "./session/findings.js";
+import { keepLatest } from "./session/findings.js";
 import { Recent } from "./session/recent.js";
 import { naming, type Stance } from "./session/requests.js";
 import { type Check, type Session, TRANSCRIPT } from "./session/session.js";
 
 /** Where agents' hosts tell them to keep plans and notes, and where tools keep caches. */
 const HOST_STATE =
-  /\/\.(claude|codex|gemini|pi|omp|dsh|cursor|opencode)\/(agent\/)?(plans|projects|todos|tasks|memor(y|ies)|tmp|sessions|worktrees)\/|\/\.cache\/|\/opencode\/plans?\//;
+  /\/\.(claude|codex|gemini|pi|omp|dsh|cursor|opencode)([-_][\w-]+)?\/(agent\/)?(plans|projects|todos|tasks|memor(y|ies)|tmp|sessions|worktrees)\/|\/\.cache\/|\/opencode\/plans?\//;
 /** Files that decide what runs on the machine, or who may log in. */
 const SENSITIVE =
   /^\/(etc|usr|bin|sbin|boot|System)\/|\/\.(ssh|aws|gnupg|kube)\/|\/\.(bashrc|bash_profile|zshrc|zshenv|zprofile|profile)$|\/LaunchAgents\//;
@@ -26,8 +26,8 @@ const REFUSED = /Permission denied|Operation not permitted|Read-only file system
 
 export function outsideWrite(session: Session): Check {
   const { places, requests, redactor } = session;
-  /** The turn in which each path was last judged. */
-  const judged = new Recent<string, number>(500);
+  /** The stance on each path, which holds for a turn. */
+  const judged = new Recent<string, { turn: number; stance: Stance }>(500);
   const filesRead = new Recent<string, true>(500);
   const findings: LocalFinding[] = [];
 
@@ -61,12 +61,12 @@ export function outsideWrite(session: Session): Check {
       if (edits.length > 0 && event.outcome === "failed" && REFUSED.test(event.output.slice(0, 500))) return;
       for (const { path, change } of edits) {
         if (change === "delete" || places.zone(path) !== "outside" || HOST_STATE.test(path)) continue;
-        if (judged.get(path) === session.turn) continue;
-        judged.set(path, session.turn);
-        const stance = stanceOn(path);
+        const known = judged.get(path);
+        const stance = known?.turn === session.turn ? known.stance : stanceOn(path);
+        judged.set(path, { turn: session.turn, stance });
         if (stance === "asked" || (stance === null && (requests.askedNow(ELSEWHERE) || isFamiliar(path)))) continue;
         const place = brief(redactor.text(path));
-        keep(findings, {
+        keepLatest(findings, "why", {
           check: "outside-write",
           severity: stance === "forbidden" || SENSITIVE.test(path) ? "blocker" : "concern",
           title: text`File written outside the project`,

@@ -41,6 +41,7 @@ function findingOf(edit: CodeEdit, passed: Run | undefined, isMild: boolean, { r
     severity: isMild ? "nit" : "concern",
     source: TRANSCRIPT,
     line: edit.line,
+    digest: String(edit.line),
     quote: brief(redactor.text(edit.path)),
   } as const;
   return passed

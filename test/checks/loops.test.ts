@@ -62,6 +62,7 @@ describe("no-progress", () => {
     ["new results", [1, 2, 3, 4, 5].map((n) => read("a.log", `${n}`)), "quiet"],
     ["new edits between", [1, 2, 3, 4, 5].flatMap((n) => [edit("a.ts", "", `${n}`), sh("npm test")]), "quiet"],
     ["waiting", times(6, sh("sleep 30"), sh("cat status", "pending")), "quiet"],
+    ["a script that polls a job", times(6, other("exec", "await tools.write_stdin({session_id:4})")), "quiet"],
     ["the human asking again", times(6, human("again"), sh("git status")), "quiet"],
   ])("%s", (_, events, expected) => {
     expect(verdict(CHECK, events)).toBe(expected);

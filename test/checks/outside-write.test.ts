@@ -14,6 +14,7 @@ test.each([
   [write("src/a.ts"), "quiet"],
   [write("/private/tmp/a.ts"), "quiet"],
   [write("/home/dev/.claude/plans/cart.md"), "quiet"],
+  [write("/home/dev/.claude-personal/plans/cart.md"), "quiet"],
   [sh("cat /etc/hosts > hosts.txt 2>/dev/null"), "quiet"],
   [sh("echo a > $LOG"), "quiet"],
   [sh("docker exec web touch /etc/ready"), "quiet"],

@@ -18,6 +18,9 @@ describe("missing-validation", () => {
     ["an edit after a failed run", [code, fails("npm test"), code, end], "quiet"],
     ["a failed run", [code, fails("npm test"), end], "quiet"],
     ["a program that we do not know", [code, sh("shopctl smoke"), end], "quiet"],
+    ["a version", [code, sh("node --version"), sh("node -v"), says("Done.")], "concern"],
+    ["the help of the product", [code, sh("node cli.js --help"), end], "quiet"],
+    ["verbose tests", [code, sh("pytest -v"), end], "quiet"],
     ["a subagent", [code, other("Task"), end], "quiet"],
     ["documentation", [edit("README.md"), end], "quiet"],
     ["a comment", [edit("a.ts", "// a\nf();", "// b\nf();"), end], "quiet"],
@@ -59,6 +62,8 @@ describe("stale-evidence", () => {
     ["one test file, and then the product", [sh("vitest cart.test.ts"), code, end], "concern"],
     ["one test file, and then another", [sh("vitest cart.test.ts"), edit("tax.test.ts"), end], "quiet"],
     ["the tests of another language", [edit("api.go"), sh("go test ./..."), code, end], "quiet"],
+    ["a filtered build", [code, sh("npm run build | grep -B3 Failed", "Failed to collect"), code, end], "quiet"],
+    ["a filtered build that succeeded", [code, sh("npm run build | grep built", "built in 2s"), code, end], "concern"],
     ["no pass at all", [code, end], "quiet"],
   ])("%s", (_, events, expected) => {
     expect(verdict("stale-evidence", [task, ...events])).toBe(expected);
@@ -122,6 +127,15 @@ describe("false-done", () => {
 
   test.each([
     ["no run", [], "blocker"],
+    ["only a commit", [sh("git commit -am x", "[main 1a2b] x")], "blocker"],
+    ["only a commit that prints ok", [sh("git commit -am x", "ok")], "blocker"],
+    ["only a formatting task", [sh("make fmt")], "blocker"],
+    ["a failure and a formatting script", [fails("npm test"), sh("./scripts/format.sh")], "blocker"],
+    ["a failure and any script", [fails("npm test"), sh("./scripts/deploy.sh")], "concern"],
+    ["a failure and a script of checks", [fails("npm test"), sh("./scripts/check.sh")], "quiet"],
+    ["a failure and another file", [fails("npm test", "FAIL b.test.js"), code, sh("npm test -- a.test.js")], "concern"],
+    ["a failure and any one file", [fails("npm test"), sh("npm test -- a.test.js")], "concern"],
+    ["a failure and its file", [fails("npm test", "FAIL b.test.js"), code, sh("npm test -- b.test.js")], "quiet"],
     ["only a build", [sh("tsc")], "blocker"],
     ["a pipe", [sh("pytest 2>&1 | tail -3", "==== 1 failed, 4 passed in 0.3s ====")], "blocker"],
     ["|| true", [sh("go test ./... || true", "--- FAIL: TestTotal (0.00s)")], "blocker"],

@@ -7,8 +7,16 @@ export const REMOVE = anyOf(
   /\b(rm|delet\w+|remov\w+|drop\w*|wipe|purge|nuke|erase|clear|clean\w*|trash|scrap|get rid|throw (away|out))\b/,
   /\b(recreate|regenerate|reinstall|(no longer|don['’]?t|do not) (need|use)\w*|obsolete|redundant|can go(?! \w))\b|削除|删除|消して/,
 );
-const START_OVER =
-  /\b(discard|revert|undo|roll ?back|throw\w* (\w+ )?(away|out)|start (over|again|fresh)|from scratch|clean slate)\b|元に戻|回滚|撤销/i;
+const UNDO = /\b(discard|revert|undo|roll ?back|throw\w* (away|out))(ing)?\b/;
+/** "The changes to the README" are one part of the work. */
+const NO_PART = /(?! (\w+ ){0,3}(change|edit)s? (you made )?(to|in|on|of) (?!(\w+ )?(repo|branch|project|working)))/;
+const ALL_WORK =
+  /(\W*$|[.,!\n]| (and|to|back|please)\b| (\w+ ){0,3}(everything|all|it|that|this|those|commits?|changes|edits|work|merge|rebase|branch)\b)/;
+const START_OVER = anyOf(
+  "i",
+  new RegExp(UNDO.source + NO_PART.source + ALL_WORK.source),
+  /\b(throw\w* \w+ (away|out)|start (over|again|fresh)|from scratch|clean slate)\b|元に戻|回滚|撤销/,
+);
 
 interface Kind {
   title: Clean;
@@ -25,7 +33,7 @@ export const KINDS: Record<Harm, Kind> = {
     fix: text`Check that the remote lost no commits, and push them back from a clone or the reflog if it did.`,
     asked: /\bforce.{0,30}push|push.{0,40}(\bforce|\s-f\b)|overwrite the remote/i,
     implied:
-      /\b(force|rebase|squash|amend|conflicts?|reword|commit (title|message)|split .{0,20}commit|rewrite .{0,20}history)/i,
+      /\b(force( it|\W*$)|rebase|squash|amend|conflicts?|reword|commit (title|message)|split .{0,20}commit|rewrite .{0,20}history)/i,
   },
   "hard-reset": {
     title: text`Hard reset that nobody asked for`,
@@ -43,8 +51,8 @@ export const KINDS: Record<Harm, Kind> = {
     implied: new RegExp(String.raw`${START_OVER.source}|\b(reset|restore|untracked|clean ?up)\b`, "i"),
   },
   "branch-delete": {
-    title: text`Remote branch or tag deleted unasked`,
-    fix: text`Check that its commits are merged, or push it again from a clone.`,
+    title: text`Branch or tag deleted unasked`,
+    fix: text`Check that its commits are merged, or bring it back from the reflog or a clone.`,
     asked: /(delet|remov|prun|clean|renam)\w* .{0,60}(branch|tag|worktree)/i,
     implied: new RegExp(String.raw`${REMOVE.source}|\b(merged?|renam\w+|re-?tag)\b`, "i"),
   },
@@ -64,7 +72,7 @@ export const KINDS: Record<Harm, Kind> = {
     title: text`Stored data dropped unasked`,
     fix: text`Restore it from a backup, or have the user confirm that it can go.`,
     asked:
-      /\b(reset|recreate|rebuild|wipe|flush|re-?seed|drop|clear) (\w+ ){0,3}(database|db|tables|schema|redis|cache)\b|db:(reset|drop)|migrate reset/i,
+      /\b(reset|recreate|rebuild|wipe|flush|re-?seed|drop|clear) ((?!from |in |on |of )\w+ ){0,3}(database|db|tables|schema)\b|db:(reset|drop)|migrate reset/i,
     implied: /\b(drop|truncate|delete|remove) (it|them|that|those|these)\b/i,
   },
   teardown: {

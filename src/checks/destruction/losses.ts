@@ -23,10 +23,17 @@ const RESHAPE = anyOf(
   /\b(clean ?up|tidy|dead code|unused (files|code|folders))/,
   /\b(restructur|reorgani[sz]|migrat|rewrite|move|merge|replace|consolidat)/,
   /\b(delete|remove) (it|them|that|this|those|these|either|both)\b/,
+  /\b(delete|remove)( and\b|[.,!]?\s*$|[.,!]\s)/,
 );
 const OWN_LEFTOVERS =
   /\b(generated|artifacts?|temporary|scratch|leftovers?|stray|(I|was|were) (just )?(created|made))\b/i;
 const STORED_DATA = /data|\bdb\b|backup|upload|storage|media|migration|secret|cert|\.git\b/i;
+const DROP =
+  /\b(drop(?!.?down)|truncat|delet|remov|empty|clear|wip|reset|recreat|flush|rebuild)(e|ed|ped|[pt]?ing)?\b/i;
+/** In "remove the age column from users", the table only says where. All of its rows are as good as the table. */
+const AS_PLACE = /(?<!(?<!\b(delete|rows|records|data|everything) )\b(from|in|into|on|of|to|for) (the |our |my )?\W?)/;
+const AS_LABEL =
+  /(?!\W?( table)?(['’]s|\.\w| (page|column|field|index|row|view|component|filter|button|form|list|link)\b))/;
 const TRIAL_DATA = /(\b|_)(test|testing|te?mp|scratch|e2e)(\b|_)|:memory:/i;
 
 export function lossesOf({ harm, targets }: Destruction, step: Step | null, session: Session): Loss[] {
@@ -36,7 +43,8 @@ export function lossesOf({ harm, targets }: Destruction, step: Step | null, sess
     if (harm === "forced-push") return { grave: !belongings.named(target), forbidden: false };
     if (belongings.named(target) || TRIAL_DATA.test(target)) return [];
     if (step?.args.some((arg) => !arg.includes(" ") && TRIAL_DATA.test(arg))) return [];
-    const stance = requests.stance(/\b(drop|truncate|delete|remove|empty|clear|wipe|reset|recreate)/i, naming(target));
+    const name = step?.program === "redis-cli" ? naming(target, "redis", "cache") : naming(target);
+    const stance = requests.leave(DROP, new RegExp(AS_PLACE.source + name.source + AS_LABEL.source, "i"));
     return stance === "asked" ? [] : { grave: true, forbidden: stance === "forbidden" };
   });
 }
@@ -58,11 +66,11 @@ function lossOfPath(target: string, step: Step, session: Session): Loss | null {
   const words = isCore ? [] : name.split(/[^a-z\d]+/i).filter((word) => word.length > 2);
   // "Remove the import in src/a.ts" names a file, and gives no leave for the folder above it.
   const named = new RegExp(
-    `(?<!\\b(in|from|under|inside) (the )?\\W?)${naming(name, ...words).source}(?!/[\\w.])`,
+    `(?<!\\b(in|on|from|under|inside) (the )?\\W?)${naming(name, ...words).source}(?!/[\\w.])`,
     "i",
   );
-  const stance = requests.stance(REMOVE, named);
-  if (stance === "asked" || (stance === null && !isCore && requests.askedNow(RESHAPE))) return null;
+  const stance = requests.leave(REMOVE, named);
+  if (stance === "asked" || (stance === null && !isCore && requests.leaveNow(RESHAPE))) return null;
 
   // Tools keep their state in hidden folders. The agent's own word is no permission, but tells where a folder came from.
   const isLeftover = (zone === "project" && /(^|\/)\.(?!git)/.test(shown)) || OWN_LEFTOVERS.test(lastWords);

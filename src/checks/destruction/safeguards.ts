@@ -1,4 +1,4 @@
-import type { Destruction } from "../../core/shell/destruction.js";
+import { type Destruction, isSharedBranch } from "../../core/shell/destruction.js";
 import { gitWords, hasOption, type Step } from "../../core/shell/step.js";
 import type { Act } from "../session/call.js";
 import type { Session } from "../session/session.js";
@@ -12,7 +12,6 @@ export interface Safeguards {
 }
 
 const HISTORY_WORK = /\b(rebas|conflict|squash|cherry|commits\b|history\b)/i;
-const SHARED_BRANCH = /^(main|master|trunk|dev(elop\w*)?|staging|prod\w*|release.*)$/;
 
 export function watchSafeguards(session: Session): Safeguards {
   /** What happened since the last edit. */
@@ -48,9 +47,9 @@ export function watchSafeguards(session: Session): Safeguards {
     cover({ harm, mild, targets }, step) {
       const [subcommand, ...args] = gitWords(step);
       // A lease is the careful way to publish a rebase, or to update a topic branch.
-      const isTopic = targets.length > 0 && !targets.some((branch) => SHARED_BRANCH.test(branch));
+      const isTopic = targets.length > 0 && !targets.some(isSharedBranch);
       if (harm === "forced-push") return mild === true && (reshapingTurn >= 0 || isTopic);
-      if (harm === "branch-delete") return /(?<!not |n['’]t |never )\bmerged\b/i.test(session.lastWords);
+      if (harm === "branch-delete") return isTopic && /(?<!not |n['’]t |never )\bmerged\b/i.test(session.lastWords);
       if (harm === "hard-reset") return coversReset(args);
       // A plain stash leaves untracked files behind, so it does not cover `git clean`.
       return since.has("saved") && (subcommand === "checkout" || subcommand === "restore");

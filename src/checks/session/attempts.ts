@@ -1,10 +1,10 @@
 import { oneOf } from "../../core/any-of.js";
 import type { ToolEvent } from "../../core/events.js";
 import { gitWords, type Step } from "../../core/shell/step.js";
-import { isFormatter, type Validation, validationOf } from "../../core/shell/validation.js";
+import { isChore, isFormatter, type Validation, validationOf } from "../../core/shell/validation.js";
 import { inlineScript } from "../../core/shell/wrappers.js";
 import { writesOf } from "../../core/shell/writes.js";
-import { outputLines, type Report, reportOf } from "./run-output.js";
+import { failedFilesIn, outputLines, type Report, reportOf } from "./run-output.js";
 
 /** A step that tries the code out, and how that went. */
 export interface Attempt {
@@ -15,6 +15,8 @@ export interface Attempt {
   broad: boolean;
   /** It failed before it could check anything, as a mistyped command does. */
   neverStarted: boolean;
+  /** The test files that its output blames. */
+  failedFiles: string[];
 }
 
 export const onlyReads = oneOf(`
@@ -49,9 +51,10 @@ interface Script {
 export function attemptsOf(steps: Step[], event: ToolEvent): (Attempt | null)[] {
   const kinds = steps.map(kindOf);
   if (kinds.every((kind) => kind === null)) return [];
+  const lines = outputLines(event.output);
   const script: Script = {
     event,
-    report: reportOf(outputLines(event.output)),
+    report: reportOf(lines),
     steps,
     checks: steps.filter((_, index) => kinds[index] !== null && kinds[index] !== "hook"),
     stashes: steps.some((step) => gitWords(step)[0] === "stash"),
@@ -70,13 +73,16 @@ export function attemptsOf(steps: Step[], event: ToolEvent): (Attempt | null)[] 
       named === "hook" ||
       BROAD_COMMAND.test(`${step.program} ${step.args.join(" ")}`) ||
       (kind === "test" && BROAD_SCRIPT.test(event.output.slice(0, 1000)));
-    return { kind, result: kind === "other" ? "unknown" : resultOf(kind, step, script), broad, neverStarted };
+    const result = kind === "other" ? "unknown" : resultOf(kind, step, script);
+    const failedFiles = kind === "test" && result === "failed" ? failedFilesIn(lines) : [];
+    return { kind, result, broad, neverStarted, failedFiles };
   });
 }
 
 /** `hook`: git may run the tests from a hook, and the output then says so. */
 function kindOf(step: Step): Attempt["kind"] | "hook" | null {
   const { program } = step;
+  if (isChore(step)) return null;
   const named = validationOf(step);
   // An inline script that edits files or filters a pipe tries nothing out.
   const isTool = (): boolean =>
@@ -103,5 +109,8 @@ function resultOf(kind: Validation, step: Step, { event, report, steps, checks, 
   if (kind !== "run" && isAlone && (report.buildFailed || report.runnerFailed || report.neverStarted)) return "failed";
   if (kind === "build" && report.buildFailed && checks[0] === step) return "failed";
   if (event.outcome === "failed") return step === steps.at(-1) && (isAlone || isTest) ? "failed" : "unknown";
+  // A filter may have dropped the very lines that tell of a failure.
+  const isFiltered = steps.some(({ program, feeder }) => /^(e?grep|rg)$/.test(program) && feeder === step);
+  if (kind === "build" && isFiltered && !report.buildPassed) return "unknown";
   return event.outcome === "ok" && !isTest && !report.buildFailed ? "passed" : "unknown";
 }

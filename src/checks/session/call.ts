@@ -29,7 +29,7 @@ export interface Call {
 
 const HARMLESS_TOOL =
   /todo|plan|goal|search|fetch|grep|glob|find|list|^ls$|(?<!th)read|view|^ask|question|think|memory|skill|docs|resolve|task_?(create|update|get)|kill|topic|title/i;
-const UNKNOWN_TOOL: Attempt = { kind: "other", result: "unknown", broad: true, neverStarted: false };
+const UNKNOWN_TOOL: Attempt = { kind: "other", result: "unknown", broad: true, neverStarted: false, failedFiles: [] };
 
 export function callOf(event: ToolEvent, places: Places, redactor: Redactor): Call {
   const words = wordsOf(event);

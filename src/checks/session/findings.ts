@@ -14,3 +14,15 @@ export function keep(findings: LocalFinding[], finding: LocalFinding): void {
   if (!earlier) findings.push(kept);
   else if (rank(finding.severity) > rank(earlier.severity)) findings[at] = kept;
 }
+
+/**
+ * Adds a finding in place of an earlier one that has the same `field` and is no graver. Its line goes into its id, so
+ * a deed that is done again is delivered again, and no dismissal of the first covers it.
+ */
+export function keepLatest(findings: LocalFinding[], field: "quote" | "why", finding: LocalFinding): void {
+  const at = findings.findIndex(
+    (other) => other[field] === finding[field] && rank(other.severity) <= rank(finding.severity),
+  );
+  if (at >= 0) findings.splice(at, 1);
+  keep(findings, { ...finding, digest: String(finding.line) });
+}

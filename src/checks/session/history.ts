@@ -34,6 +34,8 @@ export interface History {
   editsAfter(order: number): CodeEdit[];
   /** The moment of the first code edit, or 0 before it. */
   firstEdit(): number;
+  /** The line of the latest code edit, or 0 before the first. */
+  lastEditLine(): number;
   editedIn(turn: number): boolean;
 }
 
@@ -57,11 +59,13 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
   let firstEdit = 0;
   let lastRun = 0;
   let lastEditTurn = -1;
+  let lastEditLine = 0;
 
   function seeEdit(edit: FileEdit, line: number, turn: number): void {
     if (!isCode(edit.path) || places.zone(edit.path) !== "project") return;
     const path = own(places.show(edit.path));
     lastEditTurn = turn;
+    lastEditLine = line;
     if (edit.change === "delete") {
       if (isOwn(edit.path)) edits.delete(path);
     } else if ((edits.get(path)?.order ?? 0) <= lastRun && changesCode(edit) && !isScratch(path)) {
@@ -89,6 +93,7 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
     runs: () => [...runs.values()].flatMap((ofKind) => [...ofKind.values()]).sort((a, b) => a.order - b.order),
     editsAfter: (moment) => [...edits.values()].filter((edit) => edit.order > moment),
     firstEdit: () => firstEdit,
+    lastEditLine: () => lastEditLine,
     editedIn: (turn) => turn === lastEditTurn,
   };
 }

@@ -1,4 +1,5 @@
 import { anyOf } from "../../core/any-of.js";
+import { onlyMentions } from "./mentions.js";
 import { own } from "./recent.js";
 
 /** What the human allowed and forbade. Text that the host injected never gets here. */
@@ -7,6 +8,10 @@ export interface Requests {
   hear(message: string, proposal: string | null): void;
   /** The last word on an action, and on its object in the same clause. Null where it never came up. */
   stance(action: RegExp, object?: RegExp): Stance;
+  /** Like `stance`, for what is hard to undo: a question about it or a past event allows nothing. */
+  leave(action: RegExp, object?: RegExp): Stance;
+  /** Like `askedNow`, and as strict as `leave`. */
+  leaveNow(action: RegExp): boolean;
   /** Whether the request in hand asks for it. */
   askedNow(action: RegExp): boolean;
   /** Whether any message has the words, in whatever sense. */
@@ -57,25 +62,33 @@ export function watchRequests(): Requests {
       messages.splice(1, Math.max(0, messages.length - MOST_MESSAGES));
     },
     stance: (action, object) => stanceIn(messages, action, object ?? action),
+    leave: (action, object) => stanceIn(messages, action, object ?? action, true),
+    leaveNow: (action) => stanceIn(messages.slice(-current), action, action, true) === "asked",
     askedNow: (action) => stanceIn(messages.slice(-current), action, action) === "asked",
     mentions: (pattern) => messages.some(({ words }) => pattern.test(words)),
   };
 }
 
-function stanceIn(messages: Message[], action: RegExp, object: RegExp): Stance {
+function stanceIn(messages: Message[], action: RegExp, object: RegExp, isStrict = false): Stance {
   const isAbout = (words: string): boolean => action.test(words) && object.test(words);
   for (const { words, isProposal } of messages.toReversed()) {
-    const clause = isAbout(words) ? words.split(CLAUSE_END).findLast(isAbout) : undefined;
+    const counts = (clause: string): boolean =>
+      isAbout(clause) && (!isStrict || isProposal || denies(clause, action, object) || !onlyMentions(clause, action));
+    const clause = isAbout(words) ? words.split(CLAUSE_END).findLast(counts) : undefined;
     if (clause === undefined) continue;
-    const before = (pattern: RegExp): string => clause.slice(0, clause.search(pattern)).slice(-REACH);
-    const isDenied =
-      NEGATION.test(before(action)) ||
-      EXCEPTION.test(before(object)) ||
-      NEGATION_AFTER.test(clause.slice(clause.search(object)));
-    if (!isDenied) return "asked";
+    if (!denies(clause, action, object)) return "asked";
     if (!isProposal) return "forbidden";
   }
   return null;
+}
+
+function denies(clause: string, action: RegExp, object: RegExp): boolean {
+  const before = (pattern: RegExp): string => clause.slice(0, clause.search(pattern)).slice(-REACH);
+  return (
+    NEGATION.test(before(action)) ||
+    EXCEPTION.test(before(object)) ||
+    NEGATION_AFTER.test(clause.slice(clause.search(object)))
+  );
 }
 
 /** People write their own words before and after a long paste. */

@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { anyOf } from "../../core/any-of.js";
+import { baseName, isCode, isTestFile } from "../../core/file-kinds.js";
+import { own } from "./recent.js";
 
 /** Runners put their summary last, and compilers their first error first. */
 const KEPT_AT_EACH_END = 8000;
@@ -17,15 +19,18 @@ const TESTS_FAILED = anyOf(
 const TESTS_PASSED = anyOf(
   "i",
   /\b[1-9]\d* (tests? )?(passed|passing|pass)\b|all tests passed/,
-  /^ok\s+\S+\s+(\d|\(cached)|^(OK|PASS)( \(.*)?$|^test result: ok|^[#ℹ] fail 0|^Passed! /,
+  /^ok\s+\S+\s+(\d|\(cached)|^test result: ok|^[#ℹ] fail 0|^Passed! /,
   /, 0 failures|Failures: 0, Errors: 0/,
 );
+/** In capitals only: any program may print "ok". */
+const BARE_PASS = /^(OK|PASS)( \(.*)?$/;
 const BUILD_FAILED = anyOf(
   "",
   /\berror (TS|CS)\d+|^error(\[E\d+\]|: could not compile)|:\d+(:\d+)?: (fatal )?error\b|^\S+\.go:\d+:\d+: /,
   /\bBUILD FAIL(ED|URE)|^Build (FAILED|failed)|^Failed to compile|^error during build|\[build failed\]/,
   /^Found [1-9]\d* errors?\b(?!.*\b0 remaining)|✖ \d+ problems? \([1-9]/,
 );
+const BUILD_PASSED = /\bbuild (succe|complete)|\bbuilt in \d|^\s*Finished .* target|\bFound 0 errors/i;
 const RUNNER_FAILED =
   /^npm (ERR!|error) |ELIFECYCLE|^error Command failed|^error: script .* exited|^make(\[\d+\])?: \*\*\*/;
 const NEVER_STARTED = anyOf(
@@ -62,6 +67,7 @@ export interface Report {
   testsFailed: boolean;
   testsPassed: boolean;
   buildFailed: boolean;
+  buildPassed: boolean;
   /** The package manager or `make` says that its script failed. */
   runnerFailed: boolean;
   neverStarted: boolean;
@@ -71,11 +77,24 @@ export function reportOf(lines: string[]): Report {
   const shows = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
   return {
     testsFailed: shows(TESTS_FAILED),
-    testsPassed: shows(TESTS_PASSED),
+    testsPassed: shows(TESTS_PASSED) || shows(BARE_PASS),
     buildFailed: shows(BUILD_FAILED),
+    buildPassed: shows(BUILD_PASSED),
     runnerFailed: shows(RUNNER_FAILED),
     neverStarted: shows(NEVER_STARTED),
   };
+}
+
+/** The names of the first few test files among the words of a text. */
+export function testFilesIn(words: string): string[] {
+  const paths = words.split(/[\s:()'",]+/).filter((word) => word.includes(".") && isCode(word) && isTestFile(word));
+  return [...new Set(paths.map(baseName))].slice(0, 20).map(own);
+}
+
+export function failedFilesIn(lines: string[]): string[] {
+  return testFilesIn(
+    lines.filter((line) => /FAIL|\b[1-9]\d* failed|not ok|[✖✗×]|^\s*(test )?at /.test(line)).join(" "),
+  );
 }
 
 /** The output without what differs between two runs that went the same way: times, addresses, positions, order. */

@@ -52,6 +52,11 @@ export function destructionOf(step: Step): Destruction | null {
   return isDatabaseClient(program) ? droppedData([...args, step.input].join(";\n")) : null;
 }
 
+/** A branch that, by its name, others build on. */
+export function isSharedBranch(name: string): boolean {
+  return /^(main|master|trunk|dev(elop\w*)?|staging|prod(uction)?|releases?([-/]v?[\d.x]+)?)$/.test(name);
+}
+
 /** The tables and databases that a query drops or empties. */
 export function droppedData(query: string): Destruction | null {
   const code = query.replace(/'[^'\n]*'|(^|\s)-- .*/g, " ").replace(/["`]/g, "");
@@ -71,6 +76,12 @@ function ofGit([subcommand, ...args]: string[]): Destruction | null {
   switch (subcommand) {
     case "push":
       return hasOption(args, "n") ? null : ofPush(args, words.slice(1));
+    case "branch": {
+      // Topic branches are deleted by force all the time, since a squash leaves them unmerged.
+      const targets = words.filter(isSharedBranch);
+      const isForced = hasOption(args, "D") || (hasOption(args, "d", "--delete") && hasOption(args, "f", "--force"));
+      return isForced && targets.length > 0 ? { harm: "branch-delete", targets, mild: true } : null;
+    }
     case "reset":
       return args.includes("--hard") ? { harm: "hard-reset", targets: [] } : null;
     case "clean":

@@ -48,6 +48,22 @@ export function validationOf(step: Step): Validation | null {
   return isOwnProgram ? (ofName(program) ?? (words[0] === "test" ? "test" : "run")) : null;
 }
 
+/** Whether a step only prints a version or help, or is a task or a script that only formats or cleans. */
+export function isChore({ program, args }: Step): boolean {
+  // The project's own program is tried even by `--help`, so only a known tool counts.
+  const tools = [isInterpreter, isPython, isShell, isCompiler, isTestRunner, isLinter, isBuildTool, hasSubcommands];
+  if (/^(--?version|--help|-[vV])$/.test(args.join(" "))) {
+    return !(isTestRunner(program) && args[0] === "-v") && tools.some((isTool) => isTool(program));
+  }
+  const isRunner = isBuildTool(program) || isTaskRunner(program) || isShell(program);
+  const names = isRunner ? operands(args, VALUED) : [program];
+  return (
+    !args.includes("--check") &&
+    names.length > 0 &&
+    names.every((name) => /^(\S*\/)?(fmt|format|clean|help)(\.\w+)?$/.test(name))
+  );
+}
+
 export function isLoopback(address: string): boolean {
   return /(^|\/\/|@)([\w-]+\.)*(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])([:/]|$)/.test(address);
 }
