@@ -64,6 +64,9 @@ describe("stale-evidence", () => {
     ["the tests of another language", [edit("api.go"), sh("go test ./..."), code, end], "quiet"],
     ["a filtered build", [code, sh("npm run build | grep -B3 Failed", "Failed to collect"), code, end], "quiet"],
     ["a filtered build that succeeded", [code, sh("npm run build | grep built", "built in 2s"), code, end], "concern"],
+    ["an edit that was taken back", [pass, edit("a.ts", "x", "y"), edit("a.ts", "y", "x"), end], "quiet"],
+    ["a tested edit that was taken back", [edit("a.ts", "x", "y"), pass, edit("a.ts", "y", "x"), end], "concern"],
+    ["a shell script from elsewhere", [sh("/opt/tools/serve.sh"), edit("ci.sh"), end], "quiet"],
     ["no pass at all", [code, end], "quiet"],
   ])("%s", (_, events, expected) => {
     expect(verdict("stale-evidence", [task, ...events])).toBe(expected);

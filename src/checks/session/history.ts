@@ -6,7 +6,7 @@ import { isComment } from "../comment.js";
 import type { Attempt } from "./attempts.js";
 import type { Act, Call } from "./call.js";
 import type { Places } from "./places.js";
-import { own, Recent } from "./recent.js";
+import { keyFor, own, Recent } from "./recent.js";
 
 interface Moment {
   /** Counts acts, which tells apart two on one line. */
@@ -55,6 +55,8 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
   // One list for each kind, so that many small scripts cannot push out the only test run.
   const runs = new Map<Attempt["kind"], Recent<string, Run>>();
   const edits = new Recent<string, CodeEdit>(1000);
+  /** For a file with one edit since the last run, the edit that would take it back. */
+  const undoings = new Recent<string, string>(100);
   let order = 0;
   let firstEdit = 0;
   let lastRun = 0;
@@ -66,12 +68,16 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
     const path = own(places.show(edit.path));
     lastEditTurn = turn;
     lastEditLine = line;
-    if (edit.change === "delete") {
+    const undoing = undoings.get(path);
+    undoings.delete(path);
+    if (undoing !== undefined && undoing === keyFor(lastRun, edit.removed, edit.added)) edits.delete(path);
+    else if (edit.change === "delete") {
       if (isOwn(edit.path)) edits.delete(path);
     } else if ((edits.get(path)?.order ?? 0) <= lastRun && changesCode(edit) && !isScratch(path)) {
       // Further edits before the next run keep the first one's place, so that a finding keeps its quote.
       edits.set(path, { path, line, order });
       firstEdit ||= order;
+      if (edit.removed !== edit.added) undoings.set(path, keyFor(lastRun, edit.added, edit.removed));
     }
   }
 
@@ -80,7 +86,10 @@ export function watchHistory(places: Places, isOwn: (path: string) => boolean): 
       order++;
       if (!event.byHuman) for (const edit of changed) seeEdit(edit, event.line, turn);
       if (!attempt) return;
-      const words = own(step ? [step.program, ...step.args].join(" ") : event.name);
+      // A script from elsewhere keeps its folder, which tells it from the project's own.
+      const isForeign = attempt.kind === "run" && /^\/.*\.sh$/.test(step?.path ?? "");
+      const program = step && isForeign && places.zone(step.path) !== "project" ? step.path : step?.program;
+      const words = own(step ? [program, ...step.args].join(" ") : event.name);
       const ofKind = runs.get(attempt.kind) ?? new Recent(30);
       // Text cannot be cut before it is redacted, so a very long command is known by its program alone.
       const kept = words.length > 2000 ? own(step?.program ?? "") : words;
