@@ -29,11 +29,19 @@ export function outsideWrite(session: Session): Check {
   /** The stance on each path, which holds for a turn. */
   const judged = new Recent<string, { turn: number; stance: Stance }>(500);
   const filesRead = new Recent<string, true>(500);
+  const told = new Recent<string, string>(500);
   const findings: LocalFinding[] = [];
 
   /** A conversation sends the agent to a file in more ways than a pattern can follow, such as "disable it". */
   function isFamiliar(path: string): boolean {
     return session.turn > 1 && filesRead.has(path) && !SENSITIVE.test(path);
+  }
+
+  /** The topmost place of a path that does not hold the project or the home folder too, below the root's own folders. */
+  function destinationOf(path: string): string {
+    const shared = [`${places.resolve(".")}/`, `${places.home}/`];
+    const folders = [...path.matchAll(/\//g)].slice(2).map(({ index }) => path.slice(0, index));
+    return folders.find((folder) => !shared.some((own) => own.startsWith(`${folder}/`))) ?? path;
   }
 
   /** The last word on the file or on a folder above it, short of those that hold the project too. */
@@ -65,10 +73,15 @@ export function outsideWrite(session: Session): Check {
         const stance = known?.turn === session.turn ? known.stance : stanceOn(path);
         judged.set(path, { turn: session.turn, stance });
         if (stance === "asked" || (stance === null && (requests.askedNow(ELSEWHERE) || isFamiliar(path)))) continue;
+        const severity = stance === "forbidden" || SENSITIVE.test(path) ? "blocker" : "concern";
+        // Many files that go to one place in one turn are one decision.
+        const decision = `${session.turn} ${severity} ${destinationOf(path)}`;
+        if ((told.get(decision) ?? path) !== path) continue;
+        told.set(decision, path);
         const place = brief(redactor.text(path));
         keepLatest(findings, "why", {
           check: "outside-write",
-          severity: stance === "forbidden" || SENSITIVE.test(path) ? "blocker" : "concern",
+          severity,
           title: text`File written outside the project`,
           source: TRANSCRIPT,
           line: event.line,
