@@ -1,6 +1,6 @@
 import { EXAMPLE_MODEL_REF, type ModelMap, NO_MODEL } from "../config/models/route.js";
 import type { Clean } from "../core/clean.js";
-import { Fault } from "../core/fault.js";
+import { faultOf } from "../core/fault.js";
 import type { Model, Route } from "../core/model.js";
 import type { Role } from "../core/role.js";
 import type { Settings } from "../core/settings.js";
@@ -30,7 +30,7 @@ export async function takeChair(run: Run, models: ModelMap, settings: Settings, 
 }
 
 function exampleRoute(run: Run, models: ModelMap): Route {
-  if (!run.options.dryRun) throw new Fault(NO_MODEL.code, NO_MODEL.message, NO_MODEL.fix);
+  if (!run.options.dryRun) throw faultOf(NO_MODEL);
   run.notice(`No model is set, so the cost is at the prices of ${EXAMPLE_MODEL_REF}.`, NO_MODEL.fix);
   return { model: models.parse(EXAMPLE_MODEL_REF), origin: "example", fallback: null, namedFallback: false };
 }

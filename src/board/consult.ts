@@ -1,7 +1,8 @@
 import type { Clean } from "../core/clean.js";
 import { costOf } from "../core/cost.js";
-import { Fault, type Problem } from "../core/fault.js";
+import { faultOf, type Problem, problemOf } from "../core/fault.js";
 import { ASK_FOR_ANSWER, type ModelReply, type ModelRequest, type Turn } from "../core/model.js";
+import type { Redactor } from "../core/redactor.js";
 import type { Call } from "../core/result.js";
 import { reserve, settle } from "../ledger/calls.js";
 import { extendLease } from "../ledger/records.js";
@@ -39,10 +40,9 @@ export async function consult<T>(
       const step = await exchange(run, chair, conversation, loop, listeners);
       if ("answer" in step) return { value: step.answer, lookups: loop.records };
       if ("again" in step) continue;
-      const { code, message, fix } = step.failed;
       const { fallback, model } = chair.route;
-      if (!step.fallback || !fallback || chair.model !== model) throw new Fault(code, message, fix);
-      run.notice(`${chair.role.id} fell back from ${model.ref} to ${fallback.ref}: ${message}`);
+      if (!step.fallback || !fallback || chair.model !== model) throw faultOf(step.failed);
+      run.notice(`${chair.role.id} fell back from ${model.ref} to ${fallback.ref}: ${step.failed.message}`);
       chair.model = fallback;
       loop.restart();
     }
@@ -61,7 +61,7 @@ async function exchange<T>(
 ): Promise<Step<T>> {
   const { signal, workspace } = run;
   const { redactor, caller } = workspace;
-  const { model, limits, route } = chair;
+  const { model, limits } = chair;
   const { prompt, tools, form } = conversation;
   const { inputTokens, turns } = loop;
   signal.throwIfAborted();
@@ -94,25 +94,43 @@ async function exchange<T>(
   run.sent ||= left;
   Object.assign(call, { ms: Math.round(performance.now() - started), ...billOf(chair, reply, redactor.text) });
 
-  let step: Step<T>;
-  if (!reply.ok) {
-    const fallback = reply.fallback === "any" || (reply.fallback === "named" && route.namedFallback);
-    step = { failed: reply.error, fallback };
-  } else if (reply.toolCalls.length > 0) {
-    const refused = await loop.follow(reply, finish, call.lookups);
-    step = refused ? { failed: refused, fallback: false } : { again: true };
-  } else {
-    const parsed = form.parse(reply.text, redactor);
-    // Where tools and a schema cannot go together, a turn with tools had no schema, and one more turn must bring it.
-    const unconstrained = !finish && !model.endpoint.toolsWithSchema;
-    if (parsed.ok) step = { answer: parsed.value };
-    else step = unconstrained ? loop.close(reply) : { failed: parsed.error, fallback: false };
-  }
-
-  call.error = "failed" in step ? run.problem(new Fault(step.failed.code, step.failed.message, step.failed.fix)) : null;
+  const step = await interpret(reply, { chair, form, loop, finish, call, redactor }).catch(
+    (error): Step<T> => ({ failed: problemOf(error), fallback: false }),
+  );
+  call.error = "failed" in step ? run.problem(faultOf(step.failed)) : null;
   call.status = !call.error ? "answered" : call.error.code === "interrupted" ? "interrupted" : "failed";
   settle(ledger, held, { call, reply: redactor.text(reply.text), left });
   return step;
+}
+
+interface Moment<T> extends Pick<Conversation<T>, "form"> {
+  chair: Chair;
+  loop: LookupLoop;
+  /** The request allowed no more look-ups. */
+  finish: boolean;
+  call: Call;
+  redactor: Redactor;
+}
+
+/** What a reply comes to: the answer, another request, or a failure. */
+async function interpret<T>(
+  reply: ModelReply,
+  { chair, form, loop, finish, call, redactor }: Moment<T>,
+): Promise<Step<T>> {
+  if (!reply.ok) {
+    const fallback = reply.fallback === "any" || (reply.fallback === "named" && chair.route.namedFallback);
+    return { failed: reply.error, fallback };
+  }
+  if (reply.toolCalls.length > 0) {
+    await loop.follow(reply, finish, call.lookups);
+    return { again: true };
+  }
+  const parsed = form.parse(reply.text, redactor);
+  if (parsed.ok) return { answer: parsed.value };
+  if (finish || chair.model.endpoint.toolsWithSchema) return { failed: parsed.error, fallback: false };
+  // Where tools and a schema cannot go together, a turn with tools had no schema, and one more turn must bring it.
+  loop.close(reply);
+  return { again: true };
 }
 
 function saidIn({ results }: Turn): Clean[] {

@@ -1,6 +1,6 @@
 import { type Clean, type Sanitized, text } from "../core/clean.js";
 import type { Lookups, Source, ToolName } from "../core/evidence.js";
-import { Fault, type Problem } from "../core/fault.js";
+import { Fault } from "../core/fault.js";
 import { hashOf } from "../core/hash.js";
 import type { ModelReply, Turn } from "../core/model.js";
 import { countTokens } from "../core/tokens.js";
@@ -69,24 +69,23 @@ export class LookupLoop {
   }
 
   /** Takes a reply that looked nothing up as the last turn before the answer. */
-  close(reply: Answered): { again: true } {
+  close(reply: Answered): void {
     this.#addTurn(reply);
     this.#roundsLeft = 0;
-    return { again: true };
   }
 
-  /** Runs the reply's tool calls and names them in `labels`, or runs none and says why they are not allowed. */
-  async follow(reply: Answered, finish: boolean, labels: Clean[]): Promise<Problem | null> {
+  /** Runs the reply's tool calls and names them in `labels`, or runs none if one is not allowed. */
+  async follow(reply: Answered, finish: boolean, labels: Clean[]): Promise<void> {
     const { role, model } = this.chair;
     const offered = finish ? [] : this.conversation.tools.map((tool) => tool.name);
     const stray = reply.toolCalls.find((call) => !offered.some((name) => name === call.name));
     if (stray || !this.lookups) {
       const allowed = offered.length > 0 ? `only ${offered.join(", ")} are allowed` : "it had to answer";
-      return {
-        code: "tool_not_allowed",
-        message: `${model.ref} called the tool "${stray?.name}" when ${allowed}. Nothing was run.`,
-        fix: "Run it again, with --no-tools or another model if this repeats.",
-      };
+      throw new Fault(
+        "tool_not_allowed",
+        `${model.ref} called the tool "${stray?.name}" when ${allowed}. Nothing was run.`,
+        "Run it again, with --no-tools or another model if this repeats.",
+      );
     }
     const turn = this.#addTurn(reply);
     let room = Math.min(this.#room, TURN_TOKENS);
@@ -108,7 +107,6 @@ export class LookupLoop {
       this.run.emit({ type: "lookup", role: role.id, label: found.label });
     }
     this.#roundsLeft--;
-    return null;
   }
 
   #addTurn({ replay, text: said, toolCalls }: Answered): Turn {

@@ -74,14 +74,8 @@ function weigh(
   dossier: Dossier,
 ): { opinion: Opinion; capped: boolean } {
   const { findings, resolved: listed, ...said } = value;
-  const elsewhere = standing.filter(
-    (sighting) =>
-      !concerns(
-        sighting,
-        conversation.sources,
-        conversations.map((c) => c.sources),
-      ),
-  );
+  const parts = conversations.map(({ sources }) => sources);
+  const elsewhere = standing.filter((sighting) => !concerns(sighting, conversation.sources, parts));
   const resolved = listed.filter((id) => !elsewhere.some(({ finding }) => finding.id === id));
   const reviewed = [...dossier.sources.keys()];
   const quoted = standing.flatMap(({ finding, lastLine }) =>

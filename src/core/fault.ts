@@ -46,6 +46,10 @@ export class Fault extends Error implements Problem {
   }
 }
 
+export function faultOf({ code, message, fix }: Problem): Fault {
+  return new Fault(code, message, fix);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
