@@ -25,7 +25,7 @@ test("a plan that the human approved is permission", () => {
 });
 
 test("many concerns do not crowd out a later blocker", () => {
-  const writes = Array.from({ length: 100 }, (_, index) => write(`/srv/other/${index}.ts`));
+  const writes = Array.from({ length: 100 }, (_, index) => write(`/srv/site${index}/index.html`));
   const found = findings("outside-write", [...writes, write("/etc/hosts")]);
   expect(found).toHaveLength(21);
   expect(found.at(-1).severity).toBe("blocker");
