@@ -1,3 +1,5 @@
+import { endingOf } from "../core/file-kinds.js";
+
 /**
  * Languages whose files can use each other's names, each with the grammar of its file endings.
  * C and shell scripts have none: indentation finds their functions, and Node 24 takes 250 MB to
@@ -34,8 +36,6 @@ const FAMILIES: Record<string, string | null>[] = [
 export const GRAMMARS: string[] = [
   ...new Set(FAMILIES.flatMap((family) => Object.values(family).flatMap((name) => name ?? []))),
 ];
-
-export const endingOf = (path: string): string => /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
 
 function familyOf(path: string): Record<string, string | null> {
   const ending = endingOf(path);

@@ -34,8 +34,7 @@ export function baseName(path: string): string {
 }
 
 export function endingOf(path: string): string {
-  const dot = path.lastIndexOf(".");
-  return dot < 0 ? "" : path.slice(dot + 1).toLowerCase();
+  return /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
 }
 
 function withoutEnding(path: string): string {

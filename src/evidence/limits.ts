@@ -1,4 +1,5 @@
 import { Fault } from "../core/fault.js";
+import { countLines } from "../core/lines.js";
 import { formatCount, formatNumber } from "../core/wording.js";
 
 const MB = 2 ** 20;
@@ -25,14 +26,6 @@ const LEAVE_OUT =
 
 export function tooLarge(message: string, fix = NARROW): Fault {
   return new Fault("input_too_large", message, fix);
-}
-
-/** Counts without splitting the text. */
-export function countLines(text = ""): number {
-  const lineEnd = text.includes("\n") ? "\n" : "\r";
-  let count = text === "" || text.endsWith(lineEnd) ? 0 : 1;
-  for (let at = text.indexOf(lineEnd); at >= 0; at = text.indexOf(lineEnd, at + 1)) count++;
-  return count;
 }
 
 export const hasTooManyLines = (text = ""): boolean =>

@@ -14,6 +14,8 @@ export interface Branch {
   pushesTo: string;
 }
 
+export const short = (commit: string): string => commit.slice(0, 7);
+
 /** The commit's id, or null. The revision goes to standard input, so it cannot be an option. */
 export async function resolveCommit(
   repository: Repository,
@@ -61,8 +63,16 @@ export function branches(repository: Repository): Promise<Map<string, Branch>> {
   });
 }
 
-/** The name of the branch that is checked out. It reads a file, and starts no process. */
-export function currentBranch({ gitDir }: Repository): string | null {
+/** The full name of the branch that is checked out. */
+export function currentBranch(known: Map<string, Branch>): string | undefined {
+  return [...known].find(([, { current }]) => current)?.[0];
+}
+
+/** `main` for `refs/heads/main`, and `origin/main` for `refs/remotes/origin/main`. */
+export const branchName = (ref: string): string => ref.replace(/^refs\/\w+\//, "");
+
+/** The short name that the file HEAD holds, for callers that must start no process. */
+export function nameInHeadFile({ gitDir }: Repository): string | null {
   // With the reftable format, the file holds a name that starts with a dot, as no branch can.
   const head = readFileSync(join(gitDir, "HEAD"), "utf8");
   return /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1] ?? null;

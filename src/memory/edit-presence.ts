@@ -13,7 +13,7 @@ export interface Versions {
 /** Empty lines and lone brackets are in any code, so they say nothing about an edit. */
 const isDistinctive = (line: string): boolean => /[^\s()[\]{};,]/.test(line);
 
-function countLines(lines: string[]): Map<string, number> {
+function lineFrequencies(lines: string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const line of lines.map(withoutSpaces)) counts.set(line, (counts.get(line) ?? 0) + 1);
   return counts;
@@ -23,7 +23,11 @@ function countLines(lines: string[]): Map<string, number> {
 export function editPresence({ before, after, now }: Versions): "all" | "some" | "none" {
   if (now.join("\n") === after.join("\n")) return "all";
   if (now.join("\n") === before.join("\n")) return "none";
-  const [old, edited, current] = [countLines(before), countLines(after), countLines(now)];
+  const [old, edited, current] = [
+    lineFrequencies(before),
+    lineFrequencies(after),
+    lineFrequencies(now),
+  ];
   const direction = (counts: Map<string, number>, line: string): number =>
     Math.sign((counts.get(line) ?? 0) - (old.get(line) ?? 0));
   const lines = [...new Set([...old.keys(), ...edited.keys()])].filter(
@@ -50,7 +54,7 @@ export function isPartlyUndone(versions: Versions): boolean {
  * If `now` is only part of the file, a missing line proves nothing.
  */
 export function lacksDiff(diff: Line[], now: string[], isWholeFile: boolean): boolean {
-  const present = countLines(now);
+  const present = lineFrequencies(now);
   const edits = diff.filter(({ mark, text }) => /[+-]/.test(mark) && isDistinctive(text));
   return (
     edits.some(({ mark }) => isWholeFile || mark === "-") &&

@@ -3,7 +3,7 @@ import { isCodeSource, type Line, type Lookups, type Source } from "../core/evid
 import { scopeTree } from "../evidence/changes/scope-change.js";
 import { linesOf, readContents } from "../evidence/content.js";
 import type { ResolvedScope } from "../evidence/scope.js";
-import { branches } from "../git/revisions.js";
+import { branches, currentBranch } from "../git/revisions.js";
 import { tryGit } from "../git/run.js";
 import { commitTree, compareTrees, isRegular, type Tree, type TreeEntry } from "../git/tree.js";
 import { workTree } from "../git/work-tree.js";
@@ -114,7 +114,7 @@ export class Work {
   async branch(): Promise<Clean | null> {
     const { repository, redactor } = this.workspace;
     if (!repository || (this.scope.head ?? repository.head) !== repository.head) return null;
-    const [name] = [...(await branches(repository))].find(([, { current }]) => current) ?? [];
+    const name = currentBranch(await branches(repository));
     return name ? redactor.text(name) : null;
   }
 

@@ -4,7 +4,7 @@ import { Fault } from "../core/fault.js";
 import type { Finding, Result } from "../core/result.js";
 import { stands } from "../core/verdict.js";
 import { applyRuling } from "../findings/tracked-finding.js";
-import { currentBranch } from "../git/revisions.js";
+import { nameInHeadFile } from "../git/revisions.js";
 import { findingsByName } from "../ledger/findings.js";
 import { findRecords, readRecords, type StoredRecord } from "../ledger/records.js";
 import { currentRound } from "./round.js";
@@ -24,7 +24,7 @@ export async function* readHistory(
 
 /** The redacted name of the branch that is checked out. */
 export function branchOf({ repository, redactor }: Workspace): Result["branch"] {
-  return redactor.value(repository && currentBranch(repository));
+  return redactor.value(repository && nameInHeadFile(repository));
 }
 
 export interface LastReview {

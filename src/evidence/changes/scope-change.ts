@@ -1,10 +1,12 @@
 import { text } from "../../core/clean.js";
 import { isCommittedScope, type Source } from "../../core/evidence.js";
+import { countLines } from "../../core/lines.js";
 import { formatCount, formatNumber } from "../../core/wording.js";
 import type { TreeFile } from "../../git/blobs.js";
 import { type Commit, listCommits, tagMessages } from "../../git/history.js";
 import { indexTree } from "../../git/index-tree.js";
 import type { Repository } from "../../git/repository.js";
+import { short } from "../../git/revisions.js";
 import { commitTree, type Tree, type TreeEntry } from "../../git/tree.js";
 import { workTree } from "../../git/work-tree.js";
 import { type Content, readContents, SEARCHED_BYTES } from "../content.js";
@@ -12,7 +14,6 @@ import type { ChangeContext, Gathered } from "../context.js";
 import { ignoredPaths } from "../ignored.js";
 import { bulkKindOf } from "../large-edits.js";
 import {
-  countLines,
   lineMeter,
   MAX_CHANGE_BYTES,
   MAX_COMMITS,
@@ -22,7 +23,6 @@ import {
 } from "../limits.js";
 import { emptySource } from "../redacted.js";
 import type { ResolvedScope } from "../scope.js";
-import { short } from "../scopes/range.js";
 import { nameRules } from "../summaries.js";
 import { allSecrets, type CommitScan, scanCommits, scanNames, scanText } from "./commit-secrets.js";
 import { type Differing, differingFiles } from "./differing-files.js";

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { type Redactor, text } from "../../core/clean.js";
 import type { Source } from "../../core/evidence.js";
 import { isDataName, isSourceName } from "../../core/file-kinds.js";
+import { countLines } from "../../core/lines.js";
 import { describeDiff } from "../changes/diff-source.js";
 import {
   compareContents,
@@ -22,13 +23,7 @@ import {
 import type { Gathered, InputContext } from "../context.js";
 import { conversionsOf } from "../filters.js";
 import { bulkKindOf, summarizeIfLarge } from "../large-edits.js";
-import {
-  countLines,
-  hasTooManyLines,
-  lineMeter,
-  MAX_EVIDENCE_BYTES,
-  sizeMeter,
-} from "../limits.js";
+import { hasTooManyLines, lineMeter, MAX_EVIDENCE_BYTES, sizeMeter } from "../limits.js";
 import { isNotebookName, pictureMark } from "../notebook.js";
 import { renumberHits, wholeSource } from "../redacted.js";
 import {

@@ -1,5 +1,5 @@
 import type { Repository } from "../../git/repository.js";
-import { type Branch, branches, mergeBase, reflog } from "../../git/revisions.js";
+import { type Branch, branches, currentBranch, mergeBase, reflog } from "../../git/revisions.js";
 
 type Branches = Map<string, Branch>;
 
@@ -28,9 +28,6 @@ export function mainBranchNames(
   const names = [...declared, ...COMMON_BRANCHES, config.get("init.defaultbranch")];
   return [...new Set(names.flatMap((name) => name || []))];
 }
-
-const currentBranch = (known: Branches): string | undefined =>
-  [...known].find(([, { current }]) => current)?.[0];
 
 /** The refs of the default branch to compare the branch `own` with: remote first, then local. */
 function defaultBranch(

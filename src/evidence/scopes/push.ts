@@ -1,6 +1,12 @@
 import { listCommits } from "../../git/history.js";
 import type { Repository } from "../../git/repository.js";
-import { type Branch, branches, remoteTips, resolveCommit } from "../../git/revisions.js";
+import {
+  type Branch,
+  branches,
+  currentBranch,
+  remoteTips,
+  resolveCommit,
+} from "../../git/revisions.js";
 import { MAX_COMMITS } from "../limits.js";
 import { mainBranchNames, remoteNames } from "./default-branch.js";
 
@@ -44,7 +50,7 @@ function possibleRemotes(
   }
   // A script passed on git's list of refs, but not its arguments.
   if (names.length > 1 && refs.some(({ remoteId }) => remoteId !== undefined)) return names;
-  const upstream = [...known.values()].find(({ current }) => current)?.upstream?.remote;
+  const upstream = known.get(currentBranch(known) ?? "")?.upstream?.remote;
   return [names.find((name) => name === upstream) ?? names[0]];
 }
 
@@ -57,8 +63,8 @@ function fetchedFrom(known: Map<string, Branch>, remote: string | undefined): Ma
 
 /** Where the current branch goes: to its copy on the remote, or else to its upstream. */
 function likelyRef(known: Map<string, Branch>, onRemote: Map<string, string>): string {
-  const [name = "HEAD", branch] = [...known].find(([, { current }]) => current) ?? [];
-  return onRemote.has(name) ? name : (branch?.upstream?.remoteRef ?? name);
+  const name = currentBranch(known) ?? "HEAD";
+  return onRemote.has(name) ? name : (known.get(name)?.upstream?.remoteRef ?? name);
 }
 
 /** Finds, for each ref of a push, the commits that the receiving side already has. */

@@ -6,15 +6,18 @@ import type { Repository } from "../../git/repository.js";
 import {
   type Branch,
   branches,
+  branchName,
   mergeBase,
   mergeHeads,
   newestOf,
   remoteTips,
   resolveCommit,
   shallowBoundary,
+  short,
 } from "../../git/revisions.js";
 import { MAX_COMMITS } from "../limits.js";
-import { baseBranch } from "./default-branch.js";
+import { baseNotices, findFork, forkText } from "./fork.js";
+import { isShallow, tooShallow } from "./shallow.js";
 
 export interface GitRange {
   kind: Scope["kind"];
@@ -37,27 +40,6 @@ export const NO_RANGE: GitRange = {
   head: null,
   notices: [],
 };
-
-/** A branch and its merge base with the work. */
-interface Fork {
-  name: string;
-  base: string;
-}
-
-export const short = (commit: string): string => commit.slice(0, 7);
-
-export const branchName = (ref: string): string => ref.replace(/^refs\/\w+\//, "");
-
-const isShallow = (repository: Repository): boolean => shallowBoundary(repository).length > 0;
-
-function tooShallow(cause: string): Fault {
-  return new Fault(
-    "missing_evidence",
-    `This is a shallow clone, and ${cause}.`,
-    "Run `git fetch --unshallow`; in GitHub Actions, give actions/checkout " +
-      "`fetch-depth: 0`. --diff needs no history.",
-  );
-}
 
 async function requireCommit(repository: Repository, revision: string): Promise<string> {
   const commit = await resolveCommit(repository, revision);
@@ -133,16 +115,6 @@ export async function baseRange(
   return { kind: "base", label, bases: [base], tips: [head], head, notices };
 }
 
-const forkText = ({ name, base }: Fork): string => `${name} (${short(base)})`;
-
-function baseNotices(used: Fork, other: Fork | undefined): string[] {
-  if (!other || other.base === used.base) return [];
-  return [
-    `${forkText(used)} and ${forkText(other)} give different merge bases. ` +
-      `The review starts from ${used.name}; --base ${other.name} takes the other.`,
-  ];
-}
-
 export async function commitRange(repository: Repository, revision: string): Promise<GitRange> {
   const range = /^(.*?)\.{2,3}(.*)$/.exec(revision);
   if (range) {
@@ -185,39 +157,6 @@ export async function unpushedRange(
   const label = `${formatCount(commits.length, "unpushed commit")} up to ${short(head)}`;
   const tag = revision === head ? undefined : revision;
   return { kind: "unpushed", label, bases, tips: [head], head, tag, notices: [] };
-}
-
-/** Where `tips` leave the base branch of `branch`, by default the checked-out one. */
-async function findFork(
-  repository: Repository,
-  tips: string[],
-  branch?: string,
-): Promise<{ used: Fork; notices: string[] }> {
-  const known = await branches(repository);
-  const refs = await baseBranch(repository, known, branch);
-  const forks = await Promise.all(
-    refs.map(async (ref): Promise<Fork[]> => {
-      const base = await mergeBase(repository, (known.get(ref) as Branch).id, tips);
-      return base ? [{ name: branchName(ref), base }] : [];
-    }),
-  );
-  let [used, other] = forks.flat();
-  if (!used) {
-    if (isShallow(repository))
-      throw tooShallow("it does not reach the merge base with the default branch");
-    throw new Fault(
-      "missing_evidence",
-      refs.length > 0
-        ? `${branchName(branch ?? "HEAD")} shares no history with ${refs[0]}, so it is unknown where the work starts.`
-        : "No default branch was found, so it is unknown where the work starts.",
-      "Name the start with --base REF, or take only the uncommitted work with --diff. " +
-        "If the default branch is missing here, fetch it and run `git remote set-head origin -a`.",
-    );
-  }
-  // Use the later merge base, to leave out new commits of both the local and the remote branch.
-  if (other && (await mergeBase(repository, used.base, [other.base])) !== other.base)
-    [used, other] = [other, used];
-  return { used, notices: baseNotices(used, other) };
 }
 
 /** The commits of a branch since its merge base. `ref` is its full name. */

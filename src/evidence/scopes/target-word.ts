@@ -6,10 +6,9 @@ import { baseName } from "../../core/file-kinds.js";
 import type { Host } from "../../core/host.js";
 import { nearest } from "../../core/nearest.js";
 import { openRepository, type Repository } from "../../git/repository.js";
-import { branches, resolveCommit } from "../../git/revisions.js";
+import { branches, branchName, resolveCommit } from "../../git/revisions.js";
 import type { ScopeContext } from "../context.js";
 import { remoteNames } from "./default-branch.js";
-import { branchName } from "./range.js";
 
 /** `branch` is a full name. `commit` is a revision or a range, as `--commit` takes it. */
 export type Revision = ({ branch: string } | { commit: string }) & { notices: string[] };

@@ -1,5 +1,6 @@
 import type { Clean, RedactedSecret, Redactor } from "../../core/clean.js";
 import { join, oneLine, shorten, slice, splitLines, text } from "../../core/clean.js";
+import { countLines } from "../../core/lines.js";
 import { copyString } from "../bounded-map.js";
 import { directivesIn, rankedSegments, type TextKind, type TextSegment } from "./ranking.js";
 
@@ -98,10 +99,4 @@ export class Excerpt {
     }
     return this.clean;
   }
-}
-
-function countLines(whole: string): number {
-  let lines = 0;
-  for (let at = 0; at < whole.length; at = whole.indexOf("\n", at) + 1 || whole.length) lines += 1;
-  return lines;
 }
