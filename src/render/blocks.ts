@@ -1,7 +1,8 @@
 import type { ChalkInstance } from "chalk";
 import type { Sanitized } from "../core/clean.js";
 import type { Problem } from "../core/fault.js";
-import { limitList, type ResultProblem, type RunDetail } from "./describe.js";
+import { limitList, type RunDetail } from "./describe/details.js";
+import type { ResultProblem } from "./describe/problems.js";
 import { escapeCommands, printable } from "./escape.js";
 import { lines, type Terminal, wrap } from "./layout.js";
 

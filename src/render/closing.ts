@@ -1,13 +1,9 @@
 /** The end of a result on a terminal: what the run used, the outcome, and the next command. */
 import type { Result } from "../core/result.js";
 import { colourOf } from "./blocks.js";
-import {
-  callSummary,
-  findingCounts,
-  listProblems,
-  outcomeOf,
-  standingFindings,
-} from "./describe.js";
+import { standingFindings } from "./describe/findings.js";
+import { listProblems } from "./describe/problems.js";
+import { callSummary, findingCounts, outcomeOf } from "./describe/summary.js";
 import { cutTo, lines, singleLine, type Terminal, widthOf, wrapItems } from "./layout.js";
 
 const SET_UP_ERRORS = ["no_model", "auth_failed", "model_unavailable", "bad_config"];

@@ -1,15 +1,15 @@
 /** Findings on a terminal: in full, or one line each. */
 import type { Finding, Result } from "../core/result.js";
 import { colourOf, labelled } from "./blocks.js";
+import { limitList } from "./describe/details.js";
 import {
   editDiff,
   findingFooter,
   findingTags,
   groupFindings,
-  limitList,
   locationOf,
   UNVERIFIED,
-} from "./describe.js";
+} from "./describe/findings.js";
 import {
   cutTo,
   dedent,

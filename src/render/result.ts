@@ -1,5 +1,5 @@
 import type { Result } from "../core/result.js";
-import { isPanel } from "./describe.js";
+import { isPanel } from "./describe/seats.js";
 import { escapeCommands, printable, safeJson } from "./escape.js";
 import type { RenderOptions } from "./formats/text.js";
 

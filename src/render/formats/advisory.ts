@@ -1,14 +1,9 @@
 import type { Severity } from "../../core/finding.js";
 import type { Finding, Result } from "../../core/result.js";
-import {
-  decisionText,
-  findingText,
-  listProblems,
-  locationOf,
-  raisedBy,
-  standingFindings,
-  summaryLine,
-} from "../describe.js";
+import { findingText, locationOf, raisedBy, standingFindings } from "../describe/findings.js";
+import { listProblems } from "../describe/problems.js";
+import { decisionText } from "../describe/seats.js";
+import { summaryLine } from "../describe/summary.js";
 import { escapeCommands, printable } from "../escape.js";
 import { lines, singleLine } from "../layout.js";
 

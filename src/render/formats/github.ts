@@ -1,15 +1,10 @@
 import type { Severity } from "../../core/finding.js";
 import type { Finding, Result } from "../../core/result.js";
-import {
-  decisionText,
-  findingTags,
-  findingText,
-  listProblems,
-  locationOf,
-  runDetails,
-  standingFindings,
-  summaryLine,
-} from "../describe.js";
+import { runDetails } from "../describe/details.js";
+import { findingTags, findingText, locationOf, standingFindings } from "../describe/findings.js";
+import { listProblems } from "../describe/problems.js";
+import { decisionText } from "../describe/seats.js";
+import { summaryLine } from "../describe/summary.js";
 import { escapeCommands } from "../escape.js";
 import { lines, singleLine } from "../layout.js";
 

@@ -2,23 +2,19 @@ import type { Clean } from "../../core/clean.js";
 import type { Finding, Result, Seat } from "../../core/result.js";
 import { formatNumber } from "../../core/wording.js";
 import { worstCase } from "../cost.js";
+import { limitList, runDetails } from "../describe/details.js";
 import {
   editDiff,
   findingFooter,
   findingName,
   findingTags,
   groupFindings,
-  type HeadDecision,
-  limitList,
-  listProblems,
   locationOf,
-  outcomeOf,
-  type ResultProblem,
-  runDetails,
-  seatName,
-  summaryLine,
   UNVERIFIED,
-} from "../describe.js";
+} from "../describe/findings.js";
+import { listProblems, type ResultProblem } from "../describe/problems.js";
+import { type HeadDecision, seatName } from "../describe/seats.js";
+import { outcomeOf, summaryLine } from "../describe/summary.js";
 import { dedent, joinParts, lines, paragraphs } from "../layout.js";
 import { code, fenced, labelled, prose } from "./markdown-escape.js";
 

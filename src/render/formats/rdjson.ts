@@ -2,15 +2,15 @@
 import type { Severity } from "../../core/finding.js";
 import type { Finding, Result } from "../../core/result.js";
 import {
-  decisionText,
   editOf,
   findingTags,
-  listProblems,
   locationOf,
   ruleIdOf,
   standingFindings,
   UNVERIFIED,
-} from "../describe.js";
+} from "../describe/findings.js";
+import { listProblems } from "../describe/problems.js";
+import { decisionText } from "../describe/seats.js";
 import { paragraphs } from "../layout.js";
 import { code, labelled, prose } from "./markdown-escape.js";
 

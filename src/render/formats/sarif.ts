@@ -2,15 +2,15 @@ import type { Severity } from "../../core/finding.js";
 import type { Finding, Result } from "../../core/result.js";
 import { VERSION } from "../../package.js";
 import {
-  decisionText,
   editOf,
   findingName,
   findingText,
-  listProblems,
-  outcomeOf,
   ruleIdOf,
   standingFindings,
-} from "../describe.js";
+} from "../describe/findings.js";
+import { listProblems } from "../describe/problems.js";
+import { decisionText } from "../describe/seats.js";
+import { outcomeOf } from "../describe/summary.js";
 import { breakLinks } from "../escape.js";
 import { lines, singleLine } from "../layout.js";
 

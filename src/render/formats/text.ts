@@ -12,15 +12,10 @@ import {
 } from "../blocks.js";
 import { closingLines, nextCommand } from "../closing.js";
 import { worstCase } from "../cost.js";
-import {
-  type HeadDecision,
-  limitList,
-  listProblems,
-  type RunDetail,
-  runDetails,
-  seatName,
-  standingFindings,
-} from "../describe.js";
+import { limitList, type RunDetail, runDetails } from "../describe/details.js";
+import { standingFindings } from "../describe/findings.js";
+import { listProblems } from "../describe/problems.js";
+import { type HeadDecision, seatName } from "../describe/seats.js";
 import { describeNews, findingLines, findingsBlock } from "../findings.js";
 import { cutTo, lines, paragraphs, singleLine, type Terminal, wrap, wrapItems } from "../layout.js";
 import { table } from "../table.js";

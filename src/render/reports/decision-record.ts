@@ -1,7 +1,8 @@
 import type { RoundRecord } from "../../core/api.js";
 import { formatCount } from "../../core/wording.js";
 import { costOfCalls } from "../cost.js";
-import { findingName, locationOf, outcomeOf } from "../describe.js";
+import { findingName, locationOf } from "../describe/findings.js";
+import { outcomeOf } from "../describe/summary.js";
 import { escapeCommands, printable } from "../escape.js";
 import { renderMarkdown } from "../formats/markdown.js";
 import { code, prose } from "../formats/markdown-escape.js";

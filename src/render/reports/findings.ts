@@ -2,7 +2,7 @@ import type { FindingList, Patch } from "../../core/api.js";
 import type { Finding } from "../../core/result.js";
 import { formatCount } from "../../core/wording.js";
 import { colourOf, labelled, noticesBlock } from "../blocks.js";
-import { findingName, locationOf, raisedBy } from "../describe.js";
+import { findingName, locationOf, raisedBy } from "../describe/findings.js";
 import { escapeCommands } from "../escape.js";
 import { findingBlock } from "../findings.js";
 import { lines, paragraphs, singleLine, type Terminal, wrap, wrapItems } from "../layout.js";

@@ -1,5 +1,5 @@
 import type { Ruled } from "../../core/api.js";
-import { findingName, locationOf } from "../describe.js";
+import { findingName, locationOf } from "../describe/findings.js";
 import { escapeCommands } from "../escape.js";
 import { lines, singleLine, type Terminal, wrap } from "../layout.js";
 
