@@ -13,6 +13,9 @@ export interface Line {
 
 export const COVERAGE_STATES = ["whole", "unchanged", "summarized", "partial", "omitted"] as const;
 export type CoverageState = (typeof COVERAGE_STATES)[number];
+/** The causes of a `partial` or `omitted` source that have a fix of their own. */
+export const GAP_CODES = ["input_limit", "ignored_by_change"] as const;
+export type GapCode = (typeof GAP_CODES)[number];
 
 /** One piece of evidence, redacted and ready to send. */
 export interface Source {
@@ -28,6 +31,7 @@ export interface Source {
   state: CoverageState;
   /** The rule that summarized it, what was left out, or that characters were replaced. */
   reason: Clean | null;
+  code?: GapCode;
   /** Secrets taken out of `lines`, with `line` and `lastLine` as in `Line.number`. */
   hits: RedactedSecret[];
 }

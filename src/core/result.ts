@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Sanitized } from "./clean.js";
-import { COVERAGE_STATES } from "./evidence.js";
+import { COVERAGE_STATES, GAP_CODES } from "./evidence.js";
 import { type ErrorCode, EXIT_CODES } from "./fault.js";
 import { CHECK_NAMES, SEVERITIES } from "./finding.js";
 import { claimSchema, described, headReplySchema } from "./schemas.js";
@@ -114,7 +114,11 @@ export const resultSchema = z.object({
   options: described(z._default(z.array(z.string()), []), "What convene was to choose from."),
   follows: z._default(
     orNull(
-      z.object({ record: z.nullable(z.string()), finding: z.nullable(z.string()) }),
+      z.object({
+        record: z.nullable(z.string()),
+        finding: z.nullable(z.string()),
+        number: described(z.optional(z.number()), "That finding's number."),
+      }),
       "For a follow-up, the ids of the record and the finding that it went on from.",
     ),
     null,
@@ -177,6 +181,10 @@ export const resultSchema = z.object({
       source: z.string(),
       state: z.enum(COVERAGE_STATES),
       reason: z.nullable(z.string()),
+      code: described(
+        z.optional(z.enum(GAP_CODES)),
+        "Set where the input limit or the change's own ignore pattern kept content back.",
+      ),
     }),
   ),
   context: described(

@@ -1,4 +1,4 @@
-import type { IgnorePatterns } from "../core/evidence.js";
+import type { GapCode, IgnorePatterns } from "../core/evidence.js";
 import { isCode, isLockfile, isSourceName } from "../core/file-kinds.js";
 import { type AttributesByPath, attributesOf } from "../git/attributes.js";
 import { MAX_FILE_BYTES, NOT_IN_CLONE } from "../git/blobs.js";
@@ -15,6 +15,7 @@ import { newHostsNote } from "./lockfile-hosts.js";
 export interface Withheld {
   state: "summarized" | "omitted";
   reason: string;
+  code?: GapCode;
 }
 
 export interface NameRules {
@@ -86,10 +87,15 @@ function withheldByFilter(versions: FileVersions, { filters }: NameRules): Withh
 export function withheld(versions: FileVersions, rules: NameRules): Withheld | null {
   const { ignoredByChange } = rules;
   const pattern = ignoredByChange.get(versions.path) ?? ignoredByChange.get(versions.previous);
-  const byChange =
+  const byChange: Withheld | null =
     pattern === undefined
       ? null
-      : omitted(`the ignore pattern ${pattern}, which the base lacks; merge that pattern first`);
+      : {
+          ...omitted(
+            `the ignore pattern ${pattern}, which the base lacks; merge that pattern first`,
+          ),
+          code: "ignored_by_change",
+        };
   return withheldByBase(versions, rules) ?? byChange ?? movedAndEdited(versions, rules);
 }
 

@@ -58,7 +58,7 @@ test("a finding is named by number or id, and arguing does not clear it", async 
   const [finding] = (await place.advisor("review")).json.findings;
   for (const name of [`${finding.number}`, finding.id.slice(0, 7)]) {
     const asked = await place.ask("--about", name, "Is id not a number?");
-    expect(asked).toMatchObject({ exitCode: 0, follows: { finding: finding.id } });
+    expect(asked).toMatchObject({ exitCode: 0, follows: { finding: finding.id, number: 1 } });
     expect(asked.notices.join()).toContain(`advisor dismiss ${finding.number} --why`);
   }
   expect((await place.advisor("review")).code).toBe(1);

@@ -107,6 +107,7 @@ test("oversized evidence is refused, split under one verdict, or reviewed in par
 
   const partial = await advisor("review", "--partial");
   expect([partial.code, partial.json.verdict]).toEqual([4, "inconclusive"]);
+  expect(partial.json.coverage.map(({ code }) => code)).toContain("input_limit");
   const split = await advisor("review", "--split");
   expect([split.code, split.json.coverage.every(({ state }) => state === "whole")]).toEqual([
     0,

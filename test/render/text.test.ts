@@ -49,6 +49,25 @@ test("the one line lists dismissals, summaries, redactions and look-ups", async 
   ]);
 });
 
+test.each([
+  ["input_limit", "Review all of it with --split"],
+  ["ignored_by_change", "Merge the change's ignore pattern"],
+  [undefined, "Remove the cause"],
+])("a gap with the code %s gets its own fix", async (code, fix) => {
+  const coverage = [
+    { source: "a.ts", state: "omitted", reason: "input limit.ts is private", code },
+  ];
+  expect(await render(result({ coverage, verdict: "inconclusive", exitCode: 4 }))).toContain(fix);
+});
+
+test.each([
+  [{ record: "r1", finding: "eff86476", number: 3 }, "finding 3 (eff86476)"],
+  [{ record: "r1", finding: "eff86476" }, "finding eff86476"],
+  [{ record: "r1", finding: null }, "record r1"],
+])("a follow-up names what it follows: %j", async (follows, name) => {
+  expect(await render(result({ command: "ask", answer: "No.", follows }))).toContain(name);
+});
+
 test("a long answer to the user's own question is never cut", async () => {
   const summary = "The test fails because the clock is read twice. ".repeat(6).trim();
   expect(

@@ -63,7 +63,8 @@ export async function findThread(context: RunContext): Promise<Thread> {
     throw new Fault("bad_usage", "-c and --about both say what to go on from.", "Use one of them.");
   const start: Result & { finding?: Finding } =
     about === undefined ? lastConsultation(context) : await namedStart(context, about);
-  const follows = { record: start.id, finding: start.finding?.id ?? null };
+  const { id = null, number } = start.finding ?? {};
+  const follows = { record: start.id, finding: id, ...(number && { number }) };
 
   const turns: Result[] = [];
   const notices: string[] = [];

@@ -212,7 +212,12 @@ export function describeCoverage(
     ),
   );
   return {
-    coverage: sources.map(({ name, state, reason }) => ({ source: name, state, reason })),
+    coverage: sources.map(({ name, state, reason, code }) => ({
+      source: name,
+      state,
+      reason,
+      ...(code && { code }),
+    })),
     redactions: [...new Map(redactions).values()],
   };
 }

@@ -84,13 +84,21 @@ const LIST_SHARE = 1 / 20;
 function omitted(source: Source): Source {
   return isListedOnly(source)
     ? source
-    : { ...source, lines: [], hits: [], state: "omitted", reason: text`over the input limit` };
+    : {
+        ...source,
+        lines: [],
+        hits: [],
+        state: "omitted",
+        reason: text`over the input limit`,
+        code: "input_limit",
+      };
 }
 
 export function firstPiece(source: Source, room: number): Source | undefined {
   const label = (_first: number, last: number): Partial<Source> => ({
     state: "partial",
     reason: text`cut at line ${last} by the input limit`,
+    code: "input_limit",
   });
   const [first] = piecesOf(source, room, label);
   return first;

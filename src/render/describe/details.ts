@@ -10,6 +10,11 @@ export interface RunDetail {
   items: string[];
 }
 
+function followedName({ record, finding, number }: NonNullable<Result["follows"]>): string {
+  if (!finding) return `record ${record}`;
+  return number ? findingName({ id: finding, number }) : `finding ${finding}`;
+}
+
 export function runDetails({
   coverage,
   redactions,
@@ -31,9 +36,7 @@ export function runDetails({
     return first ? ` after ${first.model} gave ${first.error?.code}` : "";
   };
   const details: Record<string, string[]> = {
-    Follows: follows
-      ? [follows.finding ? `finding ${follows.finding}` : `record ${follows.record}`]
-      : [],
+    Follows: follows ? [followedName(follows)] : [],
     Fixed: fixed.map((one) => `${findingName(one)}: ${one.title} (${one.how})`),
     Omitted: covered("omitted"),
     Partial: covered("partial"),

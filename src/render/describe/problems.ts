@@ -1,4 +1,5 @@
 /** Why a run failed, was refused or is inconclusive, and what to do about it. */
+import type { GapCode } from "../../core/evidence.js";
 import type { Result } from "../../core/result.js";
 import { isIncomplete } from "../../core/verdict.js";
 import { formatCount } from "../../core/wording.js";
@@ -26,18 +27,16 @@ function failuresOf({ seats, error, status }: Result): ResultProblem[] {
   ];
 }
 
-/** `--split` helps only where the input limit was the cause. */
-function fixForGap(reason: string): string {
-  if (reason.includes("ignore pattern"))
-    return "Merge the change's ignore pattern first, or put it in your own settings.";
-  if (reason.includes("input limit")) return "Review all of it with --split, or narrow the scope.";
-  return "Remove the cause that is listed with the source, or narrow the scope.";
-}
+const FIX_FOR_GAP: Record<GapCode | "other", string> = {
+  input_limit: "Review all of it with --split, or narrow the scope.",
+  ignored_by_change: "Merge the change's ignore pattern first, or put it in your own settings.",
+  other: "Remove the cause that is listed with the source, or narrow the scope.",
+};
 
 function inconclusiveReason(result: Result): Omit<ResultProblem, "title"> {
   const gaps = result.coverage.filter(isIncomplete);
   if (gaps.length > 0) {
-    const fix = [...new Set(gaps.map(({ reason }) => fixForGap(reason ?? "")))].join(" ");
+    const fix = [...new Set(gaps.map(({ code }) => FIX_FOR_GAP[code ?? "other"]))].join(" ");
     const fault =
       result.command === "check" ? "could not be checked in full" : "did not reach the model whole";
     return { message: `${formatCount(gaps.length, "source")} ${fault}.`, fix };
