@@ -30,7 +30,8 @@ export function editsBetween(before: string[], after: string[], limit = Infinity
     const anchors = depth < MAX_DEPTH ? anchorsIn(before, after, range) : [];
     if (anchors.length === 0) return void edits.push(...shortestEdits(before, after, range, limit));
     for (const { oldAt, newAt } of [...anchors, { oldAt: oldEnd, newAt: newEnd }]) {
-      compare({ oldStart, oldEnd: oldAt, newStart, newEnd: newAt }, depth + 1);
+      if (oldStart < oldAt || newStart < newAt)
+        compare({ oldStart, oldEnd: oldAt, newStart, newEnd: newAt }, depth + 1);
       oldStart = oldAt + 1;
       newStart = newAt + 1;
     }
@@ -42,8 +43,10 @@ export function editsBetween(before: string[], after: string[], limit = Infinity
 /** The index of each line, or -1 if it repeats. */
 function uniqueIndexes(lines: string[], from: number, to: number): Map<string, number> {
   const indexes = new Map<string, number>();
-  for (const [at, line] of lines.slice(from, to).entries())
-    indexes.set(line, indexes.has(line) ? -1 : from + at);
+  for (let at = from; at < to; at++) {
+    const line = lines[at] as string;
+    indexes.set(line, indexes.has(line) ? -1 : at);
+  }
   return indexes;
 }
 
@@ -53,12 +56,16 @@ type Anchor = { oldAt: number; newAt: number; previous?: Anchor };
 function anchorsIn(before: string[], after: string[], range: Edit): Anchor[] {
   const inAfter = uniqueIndexes(after, range.newStart, range.newEnd);
   const piles: Anchor[] = [];
-  for (const [line, oldAt] of uniqueIndexes(before, range.oldStart, range.oldEnd)) {
+  uniqueIndexes(before, range.oldStart, range.oldEnd).forEach((oldAt, line) => {
     const newAt = inAfter.get(line) ?? -1;
-    if (oldAt < 0 || newAt < 0) continue;
-    const pile = binarySearch(piles.length, (at) => (piles[at] as Anchor).newAt >= newAt);
+    if (oldAt < 0 || newAt < 0) return;
+    // Most lines keep their order, and need no search.
+    const pile =
+      newAt > (piles.at(-1)?.newAt ?? -1)
+        ? piles.length
+        : binarySearch(piles.length, (at) => (piles[at] as Anchor).newAt >= newAt);
     piles[pile] = { oldAt, newAt, previous: piles[pile - 1] };
-  }
+  });
   const anchors: Anchor[] = [];
   for (let anchor = piles.at(-1); anchor; anchor = anchor.previous) anchors.push(anchor);
   return anchors.reverse();

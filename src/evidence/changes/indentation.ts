@@ -1,4 +1,5 @@
 import { endingOf } from "../../core/file-kinds.js";
+import { groupBy } from "../group-by.js";
 import { type Edit, editsBetween } from "./edits.js";
 
 /**
@@ -46,6 +47,14 @@ function withoutIndentation(path: string, lines: string[]): string[] {
   return lines.map((line, at) => (mayBeInString(at) ? line : line.replace(/^[ \t]+/, "")));
 }
 
+/** Whether the edits remove a line and add the same one with another indentation. */
+function hasReindentedLine(before: string[], after: string[], edits: Edit[]): boolean {
+  const removed = new Set(edits.flatMap(({ oldStart, oldEnd }) => before.slice(oldStart, oldEnd)));
+  const byText = groupBy([...removed], (line) => line.trimStart());
+  const added = edits.flatMap(({ newStart, newEnd }) => after.slice(newStart, newEnd));
+  return added.some((line) => byText.get(line.trimStart())?.some((old) => old !== line));
+}
+
 /** The edits, and the number of lines outside them that were only indented anew. */
 export function editsBeyondIndentation(
   path: string,
@@ -53,13 +62,7 @@ export function editsBeyondIndentation(
   after: string[],
 ): { edits: Edit[]; reindented: number } {
   const exact = editsBetween(before, after);
-  const bare = (lines: string[], from: number, to: number): string[] =>
-    lines.slice(from, to).map((line) => line.trimStart());
-  const removed = new Set(exact.flatMap((edit) => bare(before, edit.oldStart, edit.oldEnd)));
-  const mayHelp = exact.some((edit) =>
-    bare(after, edit.newStart, edit.newEnd).some((line) => removed.has(line)),
-  );
-  if (!mayHelp) return { edits: exact, reindented: 0 };
+  if (!hasReindentedLine(before, after, exact)) return { edits: exact, reindented: 0 };
 
   const oldKeys = withoutIndentation(path, before);
   const newKeys = withoutIndentation(path, after);
