@@ -53,6 +53,9 @@ export function moduleName(path: string): string[] {
   return namesIn(name.replace(/(?<=.)\.[^.]*$/, ""));
 }
 
+const headOf = (line: string): string =>
+  line.trimStart().slice(0, HEAD_LENGTH).trimEnd().replace(LEADING_ANNOTATIONS, "");
+
 function describe(head: string): Pick<Definition, "names" | "kind"> {
   const [left = "", sign] = /^(.*?)([(=]|:(?!:)|$)/.exec(head)?.slice(1) ?? [];
   // The name before the parameters differs in `fun Order.total()` and `struct user *find()`.
@@ -76,6 +79,15 @@ function describe(head: string): Pick<Definition, "names" | "kind"> {
   return { kind: hasTypedParameter ? "declaration" : "statement", names: namesIn(head) };
 }
 
+/** A quick look at one line. It rules out most uses of a name before their file is outlined. */
+export function mayDefine(line: string, name: string): boolean {
+  const head = headOf(line);
+  const { kind, names } = describe(head);
+  const isUse =
+    kind === "statement" && /^\s/.test(line) && (head.endsWith(";") || CONDITION.test(head));
+  return !isUse && names.includes(name);
+}
+
 /** If this line starts a string of several lines, the text that ends that string. */
 function stringEnd(line: string): string | undefined {
   if (COMMENT.test(line)) return undefined;
@@ -87,7 +99,8 @@ function stringEnd(line: string): string | undefined {
 /** For each line inside a string of several lines, the index of the line that started it. */
 function stringStarts(path: string, lines: string[]): Map<number, number> {
   const starts = new Map<number, number>();
-  for (let start = 0; isProgram(path) && start < lines.length; start++) {
+  if (!isProgram(path)) return starts;
+  for (let start = 0; start < lines.length; start++) {
     const closing = stringEnd(lines[start] ?? "");
     if (!closing) continue;
     let end = start + 1;
@@ -117,16 +130,14 @@ export function outline(path: string, lines: string[]): (Definition | null)[] {
   const open: { indent: number; definition: Definition }[] = [];
   let comments: number[] = [];
   const starts = stringStarts(path, lines);
-  for (const [index, line] of lines.entries()) {
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as string;
     if (starts.has(index)) {
       owners[index] = owners[index - 1] ?? null;
       continue;
     }
     const indent = line.search(/\S/);
-    const head = line
-      .slice(indent, indent + HEAD_LENGTH)
-      .trimEnd()
-      .replace(LEADING_ANNOTATIONS, "");
+    const head = headOf(line);
     const isLabel = indent === 0 && /^\w+:$/.test(head) && isProgram(path);
     if (indent < 0 || isLabel || COMMENT_OR_ANNOTATION.test(head)) {
       owners[index] = open.findLast((block) => block.indent < indent)?.definition ?? null;

@@ -1,9 +1,13 @@
 import { type Block, blockAround, indentedBlocks, topLevelRange } from "../code/blocks.js";
 import { parseBlocks } from "../code/parser.js";
 import { countTokens } from "../core/tokens.js";
+import { codeLines } from "../evidence/content.js";
+import type { RepoFiles } from "../evidence/repo-files.js";
+import { withDiskCopy } from "../git/blobs.js";
 
 /** A longer line is cut, as in a look-up. */
 export const MAX_LINE_LENGTH = 400;
+const MAX_FILE_BYTES = 1_000_000;
 
 /** A file that context is taken from. Its text is not yet redacted. Lines count from 0. */
 export class CodeFile {
@@ -42,13 +46,17 @@ export class CodeFile {
     return blockAround(this.blocksAt(at), at);
   }
 
-  /** Most files lack most words, and one search of the whole text shows that. */
+  /** One search of the whole text is much faster than one for each line. */
   linesWith(word: string): number[] {
     this.#text ??= this.lines.join("\n");
-    if (!this.#text.includes(word)) return [];
     const found: number[] = [];
-    for (let at = 0; at < this.lines.length; at++)
-      if (this.lines[at]?.includes(word)) found.push(at);
+    let at = -1;
+    let nextLine = 0;
+    for (let index = this.#text.indexOf(word); index >= 0; ) {
+      while (nextLine <= index) nextLine += (this.lines[++at] as string).length + 1;
+      found.push(at);
+      index = this.#text.indexOf(word, nextLine);
+    }
     return found;
   }
 
@@ -76,4 +84,18 @@ export class CodeFile {
   #rangeAt(at: number): { blocks: Block[] } | undefined {
     return this.#ranges.find(({ start, end }) => start <= at && at < end);
   }
+}
+
+/** The readable text files among the paths, in their order. */
+export async function readCode(repoFiles: RepoFiles, paths: string[]): Promise<CodeFile[]> {
+  const listed = await repoFiles.files();
+  const files = paths
+    .flatMap((path) => listed.get(path) ?? [])
+    .map((file) => withDiskCopy(repoFiles.repository, file, MAX_FILE_BYTES));
+  const read = new Map<string, CodeFile>();
+  for await (const [{ path }, content] of repoFiles.readAll(files)) {
+    if (content.kind !== "text" || content.size > MAX_FILE_BYTES) continue;
+    read.set(path, new CodeFile(path, codeLines(content.text)));
+  }
+  return paths.flatMap((path) => read.get(path) ?? []);
 }

@@ -1,17 +1,13 @@
 /** Gathers, with no model, the code that a reviewer of a change would look up. */
 import type { Block } from "../code/blocks.js";
-import { relatedEndings } from "../code/languages.js";
 import { type Clean, join, type Redactor, text } from "../core/clean.js";
-import { isCommittedScope, type Scope, type Source } from "../core/evidence.js";
+import type { Scope, Source } from "../core/evidence.js";
 import { isCode } from "../core/file-kinds.js";
-import { codeLines } from "../evidence/content.js";
 import type { RepoFiles } from "../evidence/repo-files.js";
-import { countNames } from "../git/search.js";
-import { compareTrees } from "../git/tree.js";
-import { workTree } from "../git/work-tree.js";
-import { CodeFile } from "./code-file.js";
-import { editedSnippets, nameSnippets, nearness, type Snippet, usesIn } from "./snippets.js";
-import { type EditedFile, type TouchedName, touchedNames } from "./touched-names.js";
+import { CodeFile, readCode } from "./code-file.js";
+import { findUses } from "./find-uses.js";
+import { editedSnippets, nameSnippets, type Snippet } from "./snippets.js";
+import { type EditedFile, touchedNames } from "./touched-names.js";
 import { withChosenLines } from "./with-lines.js";
 
 export interface ContextRequest {
@@ -35,31 +31,13 @@ export interface GatheredContext {
 }
 
 /** These bound the time on large changes and repositories. */
-const LIMITS = {
-  editedFiles: 24,
-  otherFiles: 24,
-  names: 40,
-  fileLength: 1_000_000,
-  parsedLength: 80_000,
-};
+const LIMITS = { editedFiles: 24, names: 40, parsedLength: 80_000 };
 /** The edited functions leave at least this share of the tokens to the rest. */
 const OTHER_CODE_SHARE = 0.45;
 /** A less useful snippet is not worth its tokens, even where there is room. */
 const MIN_SCORE = { withLookups: 0.12, without: 0.03 };
 /** For the heading of a file, or for the gap and the signature before a snippet. */
 const OVERHEAD = { file: 20, snippet: 12, summary: 100 };
-
-async function readCode(repoFiles: RepoFiles, paths: string[]): Promise<CodeFile[]> {
-  const listed = await repoFiles.files();
-  const read = new Map<string, CodeFile>();
-  for await (const [{ path }, content] of repoFiles.readAll(
-    paths.flatMap((path) => listed.get(path) ?? []),
-  )) {
-    if (content.kind !== "text" || content.size > LIMITS.fileLength) continue;
-    read.set(path, new CodeFile(path, codeLines(content.text)));
-  }
-  return paths.flatMap((path) => read.get(path) ?? []);
-}
 
 /** A patch may be about another version of the file. */
 function isVersionOf({ lines }: CodeFile, source: Source): boolean {
@@ -103,54 +81,6 @@ async function readEditedFiles({ repoFiles, sources }: ContextRequest): Promise<
   return edited;
 }
 
-/** For each name, its lines in the most promising files, and how many more uses git found. */
-async function findUses(
-  { repoFiles, scope, sources }: ContextRequest,
-  edited: EditedFile[],
-  names: TouchedName[],
-): Promise<Map<TouchedName, { uses: Map<CodeFile, number[]>; unread: number }>> {
-  const { repository } = repoFiles;
-  const endings = [...new Set(edited.flatMap(({ source }) => relatedEndings(source.name)))];
-  const isCheckedOut =
-    !isCommittedScope(scope) ||
-    compareTrees(await repoFiles.tree(), await workTree(repository)).length === 0;
-  const [counts, listed] = await Promise.all([
-    countNames(
-      repository,
-      names.map(({ name }) => name),
-      { endings, commit: isCheckedOut ? null : scope.head },
-    ),
-    repoFiles.files(),
-  ]);
-  const promise = new Map<string, number>();
-  for (const { name, kind, weight, from } of names) {
-    const byFile = [...(counts.get(name) ?? [])].filter(([path]) => listed.has(path));
-    for (const [path] of byFile) {
-      const score = (weight * (kind === "edited" ? 2 : 1) * nearness(path, from)) / byFile.length;
-      promise.set(path, (promise.get(path) ?? 0) + score);
-    }
-  }
-  const known = edited.map(({ file }) => file);
-  const best = [...promise].sort((a, b) => b[1] - a[1]).map(([path]) => path);
-  // Git does not search the files that it does not track yet.
-  const untracked = sources
-    .filter(({ state, name }) => state === "unchanged" && isCode(name))
-    .map(({ name }) => name);
-  const unread = [...new Set([...best, ...untracked])].filter(
-    (path) => !known.some((file) => file.path === path),
-  );
-  const files = [...known, ...(await readCode(repoFiles, unread.slice(0, LIMITS.otherFiles)))];
-  return new Map(
-    names.map((touched) => {
-      const byFile = new Map(counts.get(touched.name));
-      const found = files.map((file) => [file, usesIn(file, touched.name)] as const);
-      for (const { path } of files) byFile.delete(path);
-      const unread = [...byFile.values()].reduce((sum, count) => sum + count, 0);
-      return [touched, { uses: new Map(found.filter(([, lines]) => lines.length > 0)), unread }];
-    }),
-  );
-}
-
 /** Chooses the snippets that are most useful for their size, and returns the tokens used. */
 function choose(snippets: Snippet[], maxTokens: number, chosen: Snippet[]): number {
   const costOf = ({ file, lines }: Snippet): number => {
@@ -187,7 +117,7 @@ export async function gatherContext(request: ContextRequest): Promise<GatheredCo
   const isUseful = ({ score }: Snippet): boolean => score >= minScore;
   const used = choose(ofEdits.filter(isUseful), maxTokens * (1 - OTHER_CODE_SHARE), chosen);
   const ofNames = [...found].flatMap(([touched, { uses, unread }]) =>
-    nameSnippets(touched, uses, [...uses.values()].flat().length + unread),
+    nameSnippets(touched, uses, [...uses.values()].flat().length + unread, minScore),
   );
   choose(
     [...ofNames, ...ofEdits.map((one) => ({ ...one, score: one.score / 2 }))].filter(isUseful),

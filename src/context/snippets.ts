@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import type { Block } from "../code/blocks.js";
 import { namesIn } from "../code/names.js";
+import { mayDefine } from "../code/outline.js";
 import { servesTests } from "../core/file-kinds.js";
 import type { CodeFile } from "./code-file.js";
 import { codeOf, type EditedFile, type TouchedName } from "./touched-names.js";
@@ -103,61 +104,68 @@ export function usesIn(file: CodeFile, name: string): number[] {
   return file.linesWith(name).filter((at) => hasName(file.lines[at], name));
 }
 
-/** The definition and the uses of one name. Each further use counts less. */
+/** A snippet whose lines are not yet worked out, because most score too low to be shown. */
+type Candidate = Pick<Snippet, "file" | "score"> & { lines(): number[] };
+
+function definitionAt(file: CodeFile, at: number, name: string): Block | undefined {
+  if (!mayDefine(file.lines[at] ?? "", name)) return undefined;
+  return file.blocksAt(at).find((block) => block.signature === at && block.name === name);
+}
+
+function isPrototype(file: CodeFile, block: Block): boolean {
+  return (
+    block.isFunction &&
+    /;\s*$/.test(file.lines[block.end] ?? "") &&
+    lengthOf(block) < 5 &&
+    !file.range(block.signature, block.end).some((at) => /[{=]/.test(file.lines[at] ?? ""))
+  );
+}
+
+/** The definition and the uses of one name, down to `minScore`. Each further use counts less. */
 export function nameSnippets(
   touched: TouchedName,
   uses: Map<CodeFile, number[]>,
   total: number,
+  minScore: number,
 ): Snippet[] {
   const { name, kind, weight, from } = touched;
-  const definitions: Snippet[] = [];
-  const others: Snippet[] = [];
-  const wider: Snippet[] = [];
+  const definitions: Candidate[] = [];
+  const others: Candidate[] = [];
+  const wider: Candidate[] = [];
   const write = new RegExp(`${name.replaceAll("$", "\\$")}\\s*([-+|&]?=(?!=)|\\+\\+|--)`);
   for (const [file, lines] of uses) {
     const near = nearness(file.path, from);
-    const likely = lines.toSorted(
-      (a, b) => Number(write.test(file.lines[b] ?? "")) - Number(write.test(file.lines[a] ?? "")),
-    );
+    const writes = new Set(lines.filter((at) => write.test(file.lines[at] ?? "")));
+    const likely = [...new Set([...writes, ...lines])].slice(0, MAX_USES_A_FILE);
     // A definition is less indented than the uses.
-    const leftmost = lines.toSorted(
-      (a, b) => (file.lines[a]?.search(/\S/) ?? 0) - (file.lines[b]?.search(/\S/) ?? 0),
-    );
-    for (const at of new Set([...leftmost.slice(0, 3), ...likely.slice(0, MAX_USES_A_FILE)])) {
-      const defined = file
-        .blocksAt(at)
-        .find((block) => block.signature === at && block.name === name);
+    const leftmost = lines
+      .map((at) => ({ at, indent: file.lines[at]?.search(/\S/) ?? 0 }))
+      .sort((a, b) => a.indent - b.indent)
+      .slice(0, 3);
+    for (const at of new Set([...leftmost.map(({ at }) => at), ...likely])) {
+      const defined = definitionAt(file, at, name);
       if (defined) {
-        const isPrototype =
-          defined.isFunction &&
-          /;\s*$/.test(file.lines[defined.end] ?? "") &&
-          lengthOf(defined) < 5 &&
-          !file.range(at, defined.end).some((n) => /[{=]/.test(file.lines[n] ?? ""));
         const last = lengthOf(defined) <= SHORT.definition ? defined.end : at + DEFINITION_START;
-        const score =
-          (isPrototype ? 0.3 : kind === "called" ? 1.6 : 1) *
-          (0.4 + 0.6 * near) *
-          Math.sqrt(rarity(total));
-        definitions.push({
-          file,
-          from,
-          score,
-          lines: file.range(Math.max(defined.start, at - 8), last),
-        });
+        const importance = isPrototype(file, defined) ? 0.3 : kind === "called" ? 1.6 : 1;
+        const score = importance * (0.4 + 0.6 * near) * Math.sqrt(rarity(total));
+        const first = Math.max(defined.start, at - 8);
+        definitions.push({ file, score, lines: () => file.range(first, last) });
       } else if (!file.shown.has(at)) {
-        const isWrite = write.test(file.lines[at] ?? "");
-        const importance = kind === "edited" ? 1.5 : kind === "called" ? 0.25 : isWrite ? 1 : 0.7;
+        const importance = { edited: 1.5, called: 0.25, state: writes.has(at) ? 1 : 0.7 }[kind];
         const score = importance * near * rarity(total);
         const [close, wide] = kind === "edited" ? AROUND.call : AROUND.use;
-        others.push({ file, from, score, lines: linesAround(file, at, close) });
-        wider.push({ file, from, score: score / 3, lines: linesAround(file, at, wide) });
+        others.push({ file, score, lines: () => linesAround(file, at, close) });
+        wider.push({ file, score: score / 3, lines: () => linesAround(file, at, wide) });
       }
     }
   }
   // With many definitions of one name, it is unclear which is meant.
-  const ranked = (snippets: Snippet[], decay: number): Snippet[] =>
-    snippets
+  const ranked = (candidates: Candidate[], decay: number): Snippet[] =>
+    candidates
       .sort((a, b) => b.score - a.score)
-      .map((one, index) => ({ ...one, score: weight * one.score * decay ** index }));
+      .flatMap(({ file, score: own, lines }, index) => {
+        const score = weight * own * decay ** index;
+        return score >= minScore ? { file, from, score, lines: lines() } : [];
+      });
   return [...ranked(definitions, 0.4), ...ranked(others, 0.75), ...ranked(wider, 0.6)];
 }

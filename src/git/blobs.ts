@@ -45,6 +45,14 @@ export function readFromDisk(file: string, mode: string): Blob | null {
   }
 }
 
+/** Takes a stored file's content from the disk if that has the same id. So git need not start. */
+export function withDiskCopy(repository: Repository, file: TreeFile, maxBytes: number): TreeFile {
+  const { path, entry } = file;
+  const blob = entry.onDisk ? null : readFromDisk(join(repository.root, path), entry.mode);
+  const isSame = blob && blob.size <= maxBytes && blobId(repository, blob.bytes) === entry.id;
+  return isSame ? { path, entry: { ...entry, bytes: blob.bytes } } : file;
+}
+
 export const NOT_IN_CLONE = "if this is a partial clone, `git log -p` over the commits fetches it";
 
 /** Yields files in any order, with null for unreadable content. Holds one in memory at a time. */
