@@ -13,6 +13,7 @@ export interface Block {
 /** A line that starts something at the top level: not a bracket, label, comment or directive. */
 const TOP_LEVEL = /^(?!end\b|where\b|\w+:$)[\w$]/;
 const ABOVE_DEFINITION = /^(\s*\/?\*|\/\/|#(?!\s*(end|el))|@|\[)/;
+const FIELD_ASSIGNMENT = /^\s*(self\.|this\.|@)\w+ *[:=](?!.*(=>|\bfunction\b))/;
 
 /** The top-level statement that has a line, with the comments above it. `end` is exclusive. */
 export function topLevelRange(lines: string[], at: number): { start: number; end: number } {
@@ -20,6 +21,8 @@ export function topLevelRange(lines: string[], at: number): { start: number; end
   while (start > 0 && !TOP_LEVEL.test(lines[start] ?? "")) start--;
   let end = start + 1;
   while (end < lines.length && (end <= at || !TOP_LEVEL.test(lines[end] ?? ""))) end++;
+  // The comments at the end belong to the next statement.
+  while (end > at + 1 && ABOVE_DEFINITION.test(lines[end - 1] ?? "")) end--;
   // In C, the return type may stand on a line of its own.
   while (
     start > 0 &&
@@ -35,6 +38,11 @@ function blockName({ names, isFunction }: Definition, signature: string): string
     ? /([\w$]+) ?$/.exec(signature.slice(0, 300).split("(")[0] ?? "")?.[1]
     : undefined;
   return names.find((name) => name === beforeParameters) ?? names[0] ?? null;
+}
+
+/** Inside a function, one line or an assignment to a field is only a statement. */
+function isInnerDefinition({ signature, end }: Block, lines: string[]): boolean {
+  return end > signature && !FIELD_ASSIGNMENT.test(lines[signature] ?? "");
 }
 
 /** The blocks in a range of lines, from their indentation. Outer ones come first. */
@@ -57,9 +65,8 @@ export function indentedBlocks(path: string, lines: string[], start: number, end
         });
     }
   }
-  // One line inside a function is a local variable, even if it looks like a declaration.
   return [...blocks]
-    .filter(([{ parent }, block]) => !parent?.isFunction || block.end > block.signature)
+    .filter(([{ parent }, block]) => !parent?.isFunction || isInnerDefinition(block, lines))
     .map(([, block]) => block)
     .sort((a, b) => a.start - b.start || b.end - a.end);
 }
