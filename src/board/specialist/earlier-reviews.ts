@@ -122,6 +122,11 @@ function sharedTokens(work: Work, { snapshot }: StoredReview): number {
   return totalTokens(work.sources.filter((source) => seen.has(sourceHash(source))));
 }
 
+/** The record since which the newest finding stands. No older answer is reused. */
+export function newestFinding(known: KnownFindings): number {
+  return Math.max(0, ...undismissed(known, "standing").map(({ history }) => history.since));
+}
+
 /** This reviewer's stored reviews that may be reused, the most similar to today's work first. */
 function candidates(
   context: RunContext,
@@ -129,16 +134,13 @@ function candidates(
   reviewer: Clean,
 ): StoredAnswer<StoredReview>[] {
   const level = blockingSeverity(context.options.failOn);
-  const newestFinding = Math.max(
-    0,
-    ...undismissed(known, "standing").map(({ history }) => history.since),
-  );
+  const oldest = newestFinding(known);
   const reviews = readReviews(
     context.ledger(),
     reviewer,
     hashOf(reviewer, work.hash),
     storedReviewSchema,
-  ).filter(({ record, answer }) => record >= newestFinding && sharedTokens(work, answer) > 0);
+  ).filter(({ record, answer }) => record >= oldest && sharedTokens(work, answer) > 0);
   // An inconclusive review is not reused, and neither is any review before it.
   const inconclusive = reviews.findIndex(({ answer }) =>
     unverifiedFindings(answer, known).some(({ finding }) => isUnverifiedBlocker(finding, level)),

@@ -4,14 +4,12 @@ import type { Source } from "../../core/evidence.js";
 import type { Model } from "../../core/model.js";
 import { type EarlierFinding, undismissed } from "../../findings/history.js";
 import { bySeverity } from "../../findings/tracked-finding.js";
-import { readAnswer } from "../../ledger/answers.js";
 import { sourceHash, sourcesThatLeft } from "../../memory/snapshot.js";
 import { runsAsSources } from "../../workspace/recorded-runs.js";
 import { optionsOf } from "../head/choice.js";
 import { loadIntent } from "../intent.js";
 import type { ReviewInputs } from "../known-findings.js";
 import type { RunContext } from "../run.js";
-import { lookupsUnchanged } from "../turns/lookups.js";
 import { MAX_LISTED } from "../turns/request.js";
 import {
   candidateModels,
@@ -22,14 +20,9 @@ import {
   toolsFor,
 } from "../turns/role-turn.js";
 import { briefedRole } from "./design-brief.js";
-import {
-  failedRuns,
-  findEarlierReview,
-  rulesHash,
-  runsOfWork,
-  type UsableReview,
-} from "./earlier-reviews.js";
-import { opinionSchema, type ReviewPart, type SpecialistTurn } from "./opinion.js";
+import { findEarlierReview, rulesHash, runsOfWork, type UsableReview } from "./earlier-reviews.js";
+import type { SpecialistTurn } from "./opinion.js";
+import { addPaidParts } from "./paid-parts.js";
 import { buildParts } from "./review-parts.js";
 
 /** These judge what the agent means to do. The other roles judge only what it did. */
@@ -84,7 +77,6 @@ export async function planSpecialist(
   // An answer that is reused only to be verified needs all of the evidence again.
   const base = reused ? undefined : earlier;
   const before = base && work.find(base.answer.snapshot);
-  const failures = await failedRuns(context, inputs);
   const briefedModel = { ...roleModel, role: briefed };
   const { parts, coverage, answerTokens } = await buildParts(context, inputs, briefedModel, {
     sources: withUnchanged(base),
@@ -92,8 +84,8 @@ export async function planSpecialist(
     left: before && !work.scope.only ? sourcesThatLeft(before, work.snapshot) : [],
     tools,
     listed,
-    // A part that was paid for has not seen a run that failed after it.
-    answerKey: (model) => hashOf(answerKey(model), failures),
+    runs,
+    answerKey,
   });
   if (parts.length > 1 && !reused) await addPaidParts(context, inputs, roleModel, parts);
   const requests = parts.filter(({ opinion }) => !opinion).map(({ request }) => request);
@@ -143,19 +135,4 @@ function findingsToList(
     .filter((earlier) => !isHidden(earlier))
     .sort((a, b) => bySeverity(a.tracked.finding, b.tracked.finding))
     .slice(0, MAX_LISTED);
-}
-
-/** Fills in the opinions of the parts that were paid for by an earlier run that then failed. */
-async function addPaidParts(
-  context: RunContext,
-  { work }: ReviewInputs,
-  roleModel: RoleModel,
-  parts: ReviewPart[],
-): Promise<void> {
-  for (const part of parts) {
-    for (const model of candidateModels(context, roleModel)) {
-      const stored = readAnswer(context.ledger(), part.key(model), opinionSchema)?.answer;
-      if (stored && (await lookupsUnchanged(stored.lookups, work.lookups))) part.opinion ??= stored;
-    }
-  }
 }

@@ -1,4 +1,5 @@
 /** Reads a specialist's reply, and rejects replies that fit the schema but are no review. */
+
 import type * as z from "zod/mini";
 import type { Sanitized } from "../../core/clean.js";
 import { isObject } from "../../core/decode.js";
@@ -13,15 +14,9 @@ import { saysNothing } from "../../findings/claims.js";
 import { comparableText, isFiller } from "../../findings/filler.js";
 import { malformedReply, objectsIn, parseReply } from "../../providers/reply-json.js";
 import { jsonFormat, type ReplyFormat } from "../turns/request.js";
+import { saysItCouldNotReview } from "./could-not-review.js";
 
 const FINDINGS_KEY = /finding|issue|bug|problem|concern|blocker|defect|vulnerab|error|comment/i;
-/** For a model that says it in words, and not in `unableToReview`. */
-const COULD_NOT_REVIEW = new RegExp(
-  "^(sorry )?(but )?(i |we )?(am |was |m |are |were )?(can ?not|can t|could ?not|couldn t|unable to|not able to) " +
-    "(review|(perform|complete|do|provide) (a|the|this) (code )?review|" +
-    "(see|read|access|find|open) (the|this|any) (change|changes|diff|code|evidence)( |$)(?!that|which|for|of|in))|" +
-    "^no (diff|code|evidence|change|changes) (was |were )?(provided|given|supplied|included|attached)",
-);
 
 /** What a model leaves in a field that it has not filled in. */
 const PLACEHOLDER = /^(string|summary|recommendation|n a|none|null|todo|tbd|)$/;
@@ -66,7 +61,8 @@ export function verifyFormat(): ReplyFormat<Sanitized<VerifyReply>> {
   };
 }
 
-export function reviewFormat(): ReplyFormat<Sanitized<SpecialistReply>> {
+/** `isPartOfChange`: other requests have, or had, the rest of the change. */
+export function reviewFormat(isPartOfChange = false): ReplyFormat<Sanitized<SpecialistReply>> {
   return {
     schema: jsonFormat("review", specialistReplySchema).schema,
     parse: (text, redactor) => {
@@ -80,7 +76,9 @@ export function reviewFormat(): ReplyFormat<Sanitized<SpecialistReply>> {
       if (isEmpty && isTemplate && !resolvesSome && !reply.unableToReview) {
         return malformedReply("is the empty template, with no findings and no summary");
       }
-      reply.unableToReview ||= isEmpty && words.some((one) => COULD_NOT_REVIEW.test(one));
+      reply.unableToReview ||= [reply.summary, reply.recommendation].some((one) =>
+        saysItCouldNotReview(one, isPartOfChange),
+      );
       return { ok: true, value: redactor.value(reply) };
     },
     parseCut: (text, redactor) => {

@@ -2,7 +2,7 @@
 
 import type { GatheredContext } from "../../context/gather-context.js";
 import { type Clean, hashOf, paragraphs, text } from "../../core/clean.js";
-import type { Source, ToolSpec } from "../../core/evidence.js";
+import { isCodeSource, type Source, type ToolSpec } from "../../core/evidence.js";
 import type { Model } from "../../core/model.js";
 import { SPECIALIST_SHAPE } from "../../core/schemas.js";
 import { FENCE_TOKENS, totalTokens } from "../../core/source-text.js";
@@ -49,6 +49,8 @@ const ANSWER = { from: 2000, step: 5, max: 3600 };
 
 export interface PartsPlan {
   sources: Source[];
+  /** The recorded runs among the sources. They are no part of a stored answer's key. */
+  runs: Source[];
   /** Sent where it fits, but not under review: the change's intent. */
   intent: Source[];
   tools: ToolSpec[];
@@ -162,7 +164,10 @@ export async function buildParts(
     facts: paragraphs(reported, dismissalsText(known)),
     brief: briefWith(longestMiddle, ANSWER.max),
     tools: plan.tools,
-    format: reviewFormat(),
+    format: reviewFormat(
+      !!(options.split || options.only?.length) ||
+        plan.sources.some((one) => isCodeSource(one) && one.state !== "whole"),
+    ),
   };
 
   const limit = inputLimit(roleModel, roleModel.model);
@@ -199,7 +204,9 @@ export async function buildParts(
         { ...instructions, facts, brief: briefWith(middle, answerTokens) },
         sources,
       );
-      const reviewed = fitted.parts[index]?.map((source) => [source.name, source.note]);
+      const reviewed = fitted.parts[index]
+        ?.filter(({ name }) => !plan.runs.some((run) => run.name === name))
+        .map((source) => [source.name, source.note, source.state]);
       const key = (model: Model): Clean =>
         hashOf(plan.answerKey(model), name, reviewed, index, fitted.parts.length);
       return { request, listed, excerpts: excerptsFor(listed, plan.sources), context: files, key };

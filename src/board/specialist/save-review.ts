@@ -3,7 +3,7 @@ import { uniqueBy } from "../../core/search.js";
 import { isIncomplete } from "../../core/verdict.js";
 import { mergeFindings } from "../../findings/merge.js";
 import { sameFinding, type TrackedFinding, withNumber } from "../../findings/tracked-finding.js";
-import { deleteAnswer, saveAnswer } from "../../ledger/answers.js";
+import { saveAnswer } from "../../ledger/answers.js";
 import { addToRound, saveFindings } from "../../ledger/findings.js";
 import { updateSeat } from "../../ledger/seats.js";
 import { rememberLocation } from "../../workspace/moved-project.js";
@@ -12,6 +12,7 @@ import type { ResultPart, RunContext } from "../run.js";
 import { storedSeat } from "../seats.js";
 import { failedRuns, rulesHash, type StoredReview } from "./earlier-reviews.js";
 import type { SpecialistTurn } from "./opinion.js";
+import { savePaidParts } from "./paid-parts.js";
 import { withRefutation } from "./verify.js";
 
 const isComplete = (turn: SpecialistTurn): boolean =>
@@ -87,12 +88,7 @@ function saveForReuse(
 ): Clean | null {
   const { answer, model, parts } = turn;
   const ledger = context.ledger();
-  for (const { opinion, key, isCut } of parts.length > 1 ? parts : []) {
-    const isWorthKeeping = turn.error && turn.error.code !== "model_refused";
-    const isSound = !isCut && opinion?.findings.every(({ finding }) => finding.verified);
-    if (opinion && isWorthKeeping && isSound) saveAnswer(ledger, record, key(model), opinion);
-    else deleteAnswer(ledger, key(model));
-  }
+  savePaidParts(context, turn, { record, failures });
   if (!answer || !isComplete(turn)) return null;
   if (parts.length === 0) return turn.answerKey(model);
   const review: StoredReview = {
