@@ -18,7 +18,7 @@ import {
 import type { Work } from "./work.js";
 
 /** With more changed files than this, nothing counts as covered. */
-const MAX_CHANGED_FILES = 500;
+export const MAX_CHANGED_FILES = 500;
 
 /** How today's work differs from the work that a review saw. */
 export interface Difference {

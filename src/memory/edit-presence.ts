@@ -1,10 +1,13 @@
 /** Is an earlier edit, such as a change or its fix, still in today's version of a file? */
+
 import type { Line } from "../core/evidence.js";
 import { editsBetween } from "../evidence/changes/edits.js";
 import { withoutSpaces } from "../findings/passages.js";
+import { sameBeyondSpacing } from "./spacing.js";
 
 /** A file before an edit, after it, and today. */
 export interface Versions {
+  path: string;
   before: string[];
   after: string[];
   now: string[];
@@ -20,9 +23,9 @@ function lineFrequencies(lines: string[]): Map<string, number> {
 }
 
 /** How many of the lines that the edit added or removed are still added or removed. */
-export function editPresence({ before, after, now }: Versions): "all" | "some" | "none" {
-  if (now.join("\n") === after.join("\n")) return "all";
-  if (now.join("\n") === before.join("\n")) return "none";
+export function editPresence({ path, before, after, now }: Versions): "all" | "some" | "none" {
+  if (sameBeyondSpacing(path, now, after)) return "all";
+  if (sameBeyondSpacing(path, now, before)) return "none";
   const [old, edited, current] = [
     lineFrequencies(before),
     lineFrequencies(after),
@@ -40,6 +43,7 @@ export function editPresence({ before, after, now }: Versions): "all" | "some" |
 
 /** Some place that the edit changed is again as it was before. */
 export function isPartlyUndone(versions: Versions): boolean {
+  if (sameBeyondSpacing(versions.path, versions.now, versions.before)) return true;
   const significant = (lines: string[]): string[] => lines.filter(isDistinctive).map(withoutSpaces);
   const before = significant(versions.before);
   const todays = editsBetween(before, significant(versions.now));

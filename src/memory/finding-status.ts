@@ -8,8 +8,8 @@ import { followQuote, sourcesOf } from "../findings/follow.js";
 import type { EarlierFinding, StoredFinding } from "../findings/history.js";
 import { locateAgain } from "../findings/locate.js";
 import { type TrackedFinding, withFinding } from "../findings/tracked-finding.js";
+import { changedSince } from "./changed-since.js";
 import {
-  changedSince,
   type FixState,
   hasChange,
   isSameWork,
@@ -58,22 +58,33 @@ export async function followFinding(
     // The quote can be there without its change if the lines around it were edited.
     const status = found ? "edited" : await whyMissing(work, tracked, raised.at(-1));
     if (!status || !(await isSameWork(work, history, raised))) return null;
+    // The same patch with fewer unchanged lines can lose a quote, though nothing was edited.
+    const mayBeUnchanged =
+      !found && status === "edited" && tracked.inCode && !work.snapshot.diffsApply;
+    const changes = mayBeUnchanged ? await changesSince(work, raised) : [];
+    if (isAsRaised(changes) && sourcesOf(tracked, work.sources).length > 0)
+      return { ...earlier, status: "standing", changedSince: changes };
     return { ...earlier, tracked: found?.tracked ?? tracked, status };
   }
 
-  const changes = await Promise.all(raised.map((one) => changedSince(work, one)));
+  const changes = await changesSince(work, raised);
   const fixes = await Promise.all(history.fixes.map((fix) => stateOfFix(work, fix)));
-  const isAsRaised = changes.some((names) => names.length === 0);
   return {
     ...earlier,
     tracked: found.tracked,
-    status: isAsRaised ? "standing" : statusAfterFixes(stored, fixes),
+    status: isAsRaised(changes) ? "standing" : statusAfterFixes(stored, fixes),
     excerpt: excerptAround(found.tracked, found.source),
     changedSince: changes,
     reverted: await revertedFiles(work, raised.at(-1)),
     undone: history.fixes.filter((_, index) => fixes[index] === "undone"),
   };
 }
+
+function changesSince(work: Work, raised: Raised[]): Promise<string[][]> {
+  return Promise.all(raised.map((one) => changedSince(work, one)));
+}
+
+const isAsRaised = (changes: string[][]): boolean => changes.some((names) => names.length === 0);
 
 /** Git compares with the base, so after a second rename it no longer knows the finding's name. */
 function followRename(work: Work, tracked: TrackedFinding, raised: Raised[]): TrackedFinding {

@@ -2,7 +2,7 @@
 import type { Clean } from "../core/clean.js";
 import { isCodeSource } from "../core/evidence.js";
 import type { FindingHistory } from "../findings/history.js";
-import { withoutSpaces } from "../findings/passages.js";
+import { comparable, withoutSpaces } from "../findings/passages.js";
 import type { TrackedFinding } from "../findings/tracked-finding.js";
 import { editPresence, isPartlyUndone, lacksDiff, type Versions } from "./edit-presence.js";
 import type { Snapshot } from "./snapshot.js";
@@ -27,7 +27,14 @@ async function readVersions(
   const old = await read(before, oldName);
   const edited = await read(after, name);
   const now = await read(work.snapshot, nameToday);
-  return old && edited && now ? { before: old, after: edited, now } : null;
+  return old && edited && now ? { path: nameToday, before: old, after: edited, now } : null;
+}
+
+/** The change brought in the quoted code, which is still there, though its lines may break elsewhere. */
+function addsQuote({ finding }: TrackedFinding, before: string[], now: string[]): boolean {
+  const has = (lines: string[]): boolean =>
+    comparable(lines.join("")).includes(comparable(finding.quote));
+  return has(now) && !has(before);
 }
 
 /** Today's work has some of the change on which a finding was raised. In doubt it does. */
@@ -50,9 +57,13 @@ export async function hasChange(
       if (!(await work.changedFiles(snapshot))?.includes(name)) return true;
       const versions = await readVersions(work, [base, snapshot], [previous, name, nameToday]);
       if (!versions || editPresence(versions) !== "none") return true;
+      if (name === path && addsQuote(today, versions.before, versions.now)) return true;
     } else {
       const now = (await work.read(work.snapshot, [nameToday])).get(nameToday);
-      if (!now || !lacksDiff(work.shownLines(cause), now, work.snapshot.diffsApply)) return true;
+      const diff = work.shownLines(cause);
+      if (!now || !lacksDiff(diff, now, work.snapshot.diffsApply)) return true;
+      const before = diff.filter(({ mark }) => mark !== "+").map(({ text }) => text);
+      if (name === path && !today.lookedUp && addsQuote(today, before, now)) return true;
     }
   }
   return false;
@@ -76,71 +87,6 @@ export async function isSameWork(
   const sharesLines = ({ snapshot }: Raised): boolean =>
     addedLines(snapshot).some((line) => today.has(line));
   return raised.some(sharesLines) || (branch !== null && (await work.continuesBranch(branch)));
-}
-
-/** The files, and other sources, that differ from those on which a finding was raised. */
-export async function changedSince(work: Work, raised: Raised): Promise<string[]> {
-  const { snapshot } = raised;
-  const today = work.snapshot;
-  const inTree = await work.changedFiles(snapshot);
-  // Files cannot be compared once the old commit or the ledger's key is lost. Their diffs can.
-  const hashes = new Set(snapshot.sources.map(({ hash }) => hash));
-  const hasSameText = (path: string): boolean =>
-    today.sources.some(({ name, hash }) => name === path && hashes.has(hash));
-  const candidates = inTree ?? today.sources.map(({ name }) => name);
-  const isRebased = inTree !== null && snapshot.commit !== today.commit;
-  const files = isRebased ? candidates : candidates.filter((path) => !hasSameText(path));
-  for (const name of changedOutsideTree(work, raised))
-    if (!(await isOnlyNewlyShown(work, snapshot, name))) files.push(name);
-  return files;
-}
-
-/**
- * A file that the evidence has gained may have been like that all along. A patch's file was, if the
- * working tree has that edit, since an edit of the tree counts by itself. Of a named file nobody knows.
- */
-async function isOnlyNewlyShown(work: Work, earlier: Snapshot, name: string): Promise<boolean> {
-  const source = work.sources.find((one) => one.name === name);
-  if (!source || !isCodeSource(source) || earlier.sources.some((one) => one.name === name))
-    return false;
-  if (source.kind === "file" || source.lines.length === 0) return true;
-  if (!work.lookups) return false;
-  const file = await work.lookups.file(name);
-  if (source.change === "deleted") return !file;
-  return (
-    !!file &&
-    !lacksDiff(
-      source.lines,
-      file.lines.map(({ text }) => text),
-      true,
-    )
-  );
-}
-
-/** Patches, files outside git and texts are not in the tree, so their own lines are compared. */
-function changedOutsideTree(work: Work, { snapshot, path }: Raised): string[] {
-  const raisedOn = snapshot.sources.find(({ name }) => name === path);
-  if (!raisedOn || (snapshot.diffsApply && isCodeSource(raisedOn))) return [];
-  const { kind } = raisedOn;
-  const isInTreeToday =
-    kind === "diff" ? work.snapshot.diffsApply : kind === "file" && work.lookups;
-  if (isInTreeToday) return [];
-
-  const contentOf = ({ sources }: Snapshot, name: string): string =>
-    sources
-      .filter((source) => source.name === name)
-      .flatMap((source): string[] => {
-        if (!isCodeSource(source)) return [source.hash];
-        return work
-          .shownLines(source)
-          .filter(({ mark }) => source.kind === "file" || /[+-]/.test(mark))
-          .map(({ mark, text }) => mark + text);
-      })
-      .join("\n");
-  return work.snapshot.sources
-    .filter((source) => source.kind === kind)
-    .map(({ name }) => name)
-    .filter((name) => contentOf(snapshot, name) !== contentOf(work.snapshot, name));
 }
 
 /** Nobody knows which part of an edit was the fix, so it is undone as soon as any part is. */

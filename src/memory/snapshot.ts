@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Clean, hashOf, type Sanitized, slice, toJson } from "../core/clean.js";
+import { type Clean, hashOf, type Sanitized, slice, text, toJson } from "../core/clean.js";
 import { isCodeSource, type Source } from "../core/evidence.js";
 import { headingOf } from "../core/source-text.js";
 
@@ -21,6 +21,10 @@ export const snapshotSchema = z.object({
       kind: z.enum(["diff", "file", "log", "text", "transcript"]),
       /** The hash of `storedText`. The ledger has that text for diffs and files. */
       hash: z.string(),
+      /** For a text, the hash of its words without the white space between them. */
+      words: z.optional(z.string()),
+      /** Set for a diff or a file whose lines were summarized or left out. */
+      state: z.optional(z.string()),
     }),
   ),
 });
@@ -56,6 +60,19 @@ export function sourceHash(source: Source): Clean {
   const hash = hashes.get(source) ?? hashOf(storedText(source));
   hashes.set(source, hash);
   return hash;
+}
+
+export function snapshotSource(source: Source): SnapshotSource {
+  const { name, previous = name, kind } = source;
+  const words = (): string[] => source.lines.flatMap((line) => line.text.match(/\S+/g) ?? []);
+  return {
+    name,
+    previous,
+    kind,
+    hash: sourceHash(source),
+    ...(kind === "text" && { words: hashOf(words()) }),
+    ...(isCodeSource(source) && source.state !== "whole" && { state: text`${source.state}` }),
+  };
 }
 
 /** The names of the diffs and files that a review got and that today's evidence lacks. */

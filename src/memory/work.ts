@@ -5,7 +5,14 @@ import { linesOf, readContents } from "../evidence/content.js";
 import type { ResolvedScope } from "../evidence/scope.js";
 import { branches, currentBranch } from "../git/revisions.js";
 import { tryGit } from "../git/run.js";
-import { commitTree, compareTrees, isRegular, type Tree, type TreeEntry } from "../git/tree.js";
+import {
+  commitTree,
+  compareTrees,
+  isRegular,
+  MODES,
+  type Tree,
+  type TreeEntry,
+} from "../git/tree.js";
 import { workTree } from "../git/work-tree.js";
 import { readSnapshot, readText, saveSnapshot } from "../ledger/snapshots.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -13,6 +20,7 @@ import {
   type Snapshot,
   type SnapshotSource,
   snapshotSchema,
+  snapshotSource,
   sourceHash,
   storedText,
   storedTextSchema,
@@ -44,6 +52,7 @@ export class Work {
   readonly #stored = new Map<string, Snapshot | undefined>();
   readonly #storedLines = new Map<string, Line[]>();
   readonly #contents = new Map<string, string[]>();
+  readonly #binary = new Set<string>();
 
   private constructor(
     private readonly workspace: Workspace,
@@ -77,10 +86,7 @@ export class Work {
       files: Object.fromEntries(files),
       diffsApply: scope.kind !== "none" && scope.bases.length <= 1,
       ...(scope.only && { narrowed: true }),
-      sources: sources.map((source) => {
-        const { name, previous = name, kind } = source;
-        return { name, previous, kind, hash: sourceHash(source) };
-      }),
+      sources: sources.map(snapshotSource),
     });
   }
 
@@ -144,15 +150,26 @@ export class Work {
     const before = await this.#treeOf(earlier.commit);
     const base = await this.#treeOf(this.snapshot.commit);
     if (!before || !base) return null;
-    const idIn = ({ files }: typeof earlier, tree: Tree, path: string): string | undefined =>
-      Object.hasOwn(files, path) ? files[path] : contentId(this.workspace, tree.get(path));
     const paths = new Set([
       ...Object.keys({ ...earlier.files, ...this.snapshot.files }),
       ...(before === base ? [] : compareTrees(before, base).map(({ path }) => path)),
     ]);
     return [...paths].filter(
-      (path) => idIn(earlier, before, path) !== idIn(this.snapshot, base, path),
+      (path) => this.#idIn(earlier, before, path) !== this.#idIn(this.snapshot, base, path),
     );
+  }
+
+  /** A changed file was not added, deleted or given another mode, and is text. Call `read` first. */
+  async differsOnlyInText(earlier: Snapshot, path: string): Promise<boolean> {
+    const oldId = this.#idIn(earlier, (await this.#treeOf(earlier.commit)) ?? new Map(), path);
+    const entry = this.tree.get(path);
+    if (!oldId || !entry || !isRegular(entry) || this.#binary.has(entry.id)) return false;
+    const otherMode = entry.mode === MODES.file ? MODES.executable : MODES.file;
+    return oldId !== contentId(this.workspace, { ...entry, mode: otherMode });
+  }
+
+  #idIn({ files }: Pick<Snapshot, "files">, tree: Tree, path: string): string | undefined {
+    return Object.hasOwn(files, path) ? files[path] : contentId(this.workspace, tree.get(path));
   }
 
   /** Files as they were in a snapshot: its commit's version with the stored diff applied. */
@@ -188,6 +205,7 @@ export class Work {
     if (!repository || missing.length === 0) return;
     for await (const [{ entry }, content] of readContents(repository, missing)) {
       this.#contents.set(entry.id, content.kind === "text" ? linesOf(content.text) : []);
+      if (content.kind !== "text") this.#binary.add(entry.id);
     }
   }
 
