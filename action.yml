@@ -30,6 +30,8 @@ inputs:
   cache:
     description: Whether to keep the ledger between a pull request's runs, so that a push pays only for what changed.
     default: "true"
+  cache-secret:
+    description: A secret of 20 or more characters that protects the cached ledger, together with the API keys. Set it if the step has no key, or if other jobs get the same key.
 
 outputs:
   verdict:
@@ -53,12 +55,22 @@ runs:
       working-directory: ${{ github.action_path }}
       run: npm ci --include=dev --ignore-scripts --no-audit --no-fund && npm run build
 
+    - name: Check that the cache can be unpacked safely
+      id: tar
+      if: ${{ github.event_name == 'pull_request' && inputs.cache == 'true' && runner.os == 'Linux' }}
+      shell: bash
+      run: if [[ "$(tar --version)" == *"GNU tar"* ]]; then echo safe=true >> "$GITHUB_OUTPUT"; fi
+
     # The key is the start of the saved ones, so the newest of them is restored.
+    # Other jobs can write this cache, and actions/cache would unpack an archive to any path that
+    # it names, such as this action's own code. TAR_OPTIONS makes GNU tar write only the one file.
     - name: Restore the ledger
-      if: ${{ github.event_name == 'pull_request' && inputs.cache == 'true' }}
+      if: ${{ steps.tar.outputs.safe }}
       uses: actions/cache/restore@v4
+      env:
+        TAR_OPTIONS: --to-command='cat > "$RUNNER_TEMP/advisor-ledger"'
       with:
-        path: ${{ runner.temp }}/advisor-home
+        path: ${{ runner.temp }}/advisor-ledger
         key: advisor-${{ github.event.pull_request.number }}-${{ github.job }}-${{ strategy.job-index }}-
         restore-keys: advisor-${{ github.event.pull_request.number }}-${{ github.job }}-${{ strategy.job-index }}-
 
@@ -78,11 +90,12 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_OVERRIDE_LABEL: ${{ inputs.override-label }}
         INPUT_CACHE: ${{ inputs.cache }}
+        INPUT_CACHE_SECRET: ${{ inputs.cache-secret }}
 
     # It is saved after a blocker too, because the next push is then the one that fixes it.
     - name: Save the ledger
-      if: ${{ always() && steps.review.outputs.record }}
+      if: ${{ always() && steps.tar.outputs.safe && steps.review.outputs.record }}
       uses: actions/cache/save@v4
       with:
-        path: ${{ runner.temp }}/advisor-home
+        path: ${{ runner.temp }}/advisor-ledger
         key: advisor-${{ github.event.pull_request.number }}-${{ github.job }}-${{ strategy.job-index }}-${{ steps.review.outputs.record }}

@@ -1,18 +1,26 @@
 // The action's one step: a single paid review, then every report from its record in the ledger.
 import { spawnSync } from "node:child_process";
-import { appendFileSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { basesOf, fetchBase, fetchRange } from "./base.mjs";
+import { cacheKey, packLedger, unpackLedger } from "./cache.mjs";
 import { adviceFor, intentOf } from "./events.mjs";
-import { copySettings, removeSettings } from "./home.mjs";
+import { newHome } from "./home.mjs";
 
 const BIN = fileURLToPath(new URL("../dist/advisor.cjs", import.meta.url));
 const SEVERITIES = ["nit", "concern", "blocker"];
 const INCONCLUSIVE = 4;
 const { env } = process;
-/** The folder that action.yml restores and saves. */
-const CACHED_HOME = join(env.RUNNER_TEMP, "advisor-home");
+/** The file that action.yml restores and saves. */
+const CACHE_FILE = join(env.RUNNER_TEMP, "advisor-ledger");
 
 /** @param {string} name @returns {string} */
 const input = (name) => env[`INPUT_${name}`]?.trim() ?? "";
@@ -57,16 +65,25 @@ function findBase(event) {
   );
 }
 
-/** Only this event has a cache that no other pull request can read. @returns {boolean} */
-function useCachedHome() {
+/**
+ * Only this event has a cache that no other pull request can read.
+ * @returns {Buffer | null} The key to save the ledger with, or null if it is not cached.
+ */
+function useCachedLedger() {
   if (env.GITHUB_EVENT_NAME !== "pull_request" || input("CACHE").toLowerCase() !== "true")
-    return false;
+    return null;
+  const key = cacheKey(env);
+  if (!key) {
+    console.log("The ledger is not cached, because the step has no API key and no cache-secret.");
+    return null;
+  }
   // Settings that cannot be read name no file. The review then reports them.
   const { file } = JSON.parse(advisor("settings", "--json"));
-  if (!file) return false;
-  copySettings(CACHED_HOME, dirname(file));
-  env.ADVISOR_HOME = CACHED_HOME;
-  return true;
+  if (!file) return null;
+  env.ADVISOR_HOME = newHome(env.RUNNER_TEMP, dirname(file));
+  if (existsSync(CACHE_FILE) && !unpackLedger(env.ADVISOR_HOME, CACHE_FILE, key))
+    announce("warning", "The cached ledger is ignored: it was not saved with this step's secrets.");
+  return key;
 }
 
 /** @param {object} event @param {string} failOn @returns {object} The result. */
@@ -140,12 +157,13 @@ try {
   const label = input("OVERRIDE_LABEL");
   const labels = event.pull_request?.labels?.map(({ name }) => name.toLowerCase()) ?? [];
   const overridden = labels.includes(label.toLowerCase()) && SEVERITIES.includes(failOn);
-  const isCached = useCachedHome();
+  const key = useCachedLedger();
   const result = review(event, overridden ? "never" : failOn);
   process.exitCode = overridden ? override(result, label, failOn) : result.exitCode;
   publish(result, event);
-  if (isCached) {
-    removeSettings(CACHED_HOME);
+  if (key) {
+    packLedger(env.ADVISOR_HOME, CACHE_FILE, key);
+    rmSync(env.ADVISOR_HOME, { recursive: true });
     output("record", result.id);
   }
 } catch (error) {

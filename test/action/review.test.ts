@@ -1,5 +1,5 @@
-import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { execFile, execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -59,7 +59,7 @@ async function runAction(job, event, answer, inputs = {}, name = "") {
   const server = job.server ?? (await served([answer]));
   const earlier = server.requests.length;
   const { ANTHROPIC_API_KEY, ...provider } = server.env("messages");
-  const given = { "anthropic-api-key": ANTHROPIC_API_KEY, ...inputs };
+  const given = { "anthropic-api-key": `${ANTHROPIC_API_KEY}-of-this-step`, ...inputs };
   const fill = (value) =>
     value.replace(
       /\$\{\{ inputs\.(\S+) }}/,
@@ -185,19 +185,15 @@ test("the pull request's title and text are sent as text, however long", async (
   expect(job.git("status", "--porcelain")).toBe("");
 });
 
-test("with the cached folder, a new label is free and a push pays for what changed", async () => {
+test("with the cached ledger, a new label is free and a push pays for what changed", async () => {
   const large = checkout(undefined, moduleText("cart", 300));
   const job = { ...large, server: await served([BLOCKER, reply()]) };
-  const home = join(job.home, "advisor-home");
   const again = (...labels) => runAction(job, pullRequest(...labels), null, {}, "pull_request");
   job.settings("board: { specialistMaxTokens: 777 }\n");
   const first = await again();
   expect(first.requests[0].text).toContain("777 tokens");
   expect(first.outputs.record).toMatch(/^[0-9a-f]+$/);
-  expect(readdirSync(home)).toEqual(expect.arrayContaining(["ledger.db", "ledger.key"]));
-  expect(readdirSync(home)).not.toContain("config.yml");
-
-  job.write({ "config.yml": "board: { specialists: off }\n" }, home);
+  expect(job.read("advisor-ledger", job.home)).not.toMatch(/SQLite|send\(amount|specialistMax/);
   expect(await again("bug")).toMatchObject({ code: 1, requests: [] });
 
   job.origin.git("checkout", "-q", "topic");
@@ -210,6 +206,45 @@ test("with the cached folder, a new label is free and a push pays for what chang
   expect(pushed.code).toBe(1);
   expect(pushed.requests[0].text).toContain("vat = 0.19");
   expect(pushed.requests[0].text).not.toContain("prices.cart");
+});
+
+test.each([
+  ["another key", { "anthropic-api-key": "the-key-of-some-other-job" }, () => {}],
+  ["no cache-secret", { "cache-secret": "" }, () => {}],
+  ["a changed byte", {}, (bytes) => bytes.writeUInt8(bytes[99] ^ 1, 99)],
+])("a cached pass with %s is not reused", async (_name, inputs, change) => {
+  const job = { ...checkout(), server: await served([reply(), BLOCKER]) };
+  const own = { "cache-secret": "only-the-review-step-has-this" };
+  const first = await runAction(job, pullRequest(), null, { ...own, ...inputs }, "pull_request");
+  expect(first.code).toBe(0);
+  const bytes = readFileSync(join(job.home, "advisor-ledger"));
+  change(bytes);
+  job.write({ "advisor-ledger": bytes }, job.home);
+  const ran = await runAction(job, pullRequest(), null, own, "pull_request");
+  expect(ran).toMatchObject({ code: 1, log: expect.stringContaining("ledger is ignored") });
+});
+
+test("a key that could be guessed protects no cache, so none is kept", async () => {
+  const inputs = { "anthropic-api-key": "unused" };
+  const ran = await runAction(checkout(), pullRequest(), reply(), inputs, "pull_request");
+  expect([ran.code, ran.outputs.record]).toEqual([0, undefined]);
+});
+
+test.runIf(process.platform === "linux")("restoring the cache writes only the one file", () => {
+  const { cwd, home, env, write, read } = folder({ "other.txt": "other" });
+  write({ "advisor-ledger": "saved" }, home);
+  symlinkSync("other.txt", join(cwd, "link"));
+  const paths = [join(cwd, "other.txt"), join(cwd, "link"), join(home, "advisor-ledger")];
+  execFileSync("tar", ["-Pcf", "cache.tar", ...paths], { cwd, env });
+  for (const path of paths) rmSync(path);
+  const restore = action.runs.steps.find(({ uses }) => uses?.includes("cache/restore"));
+  // These are the arguments that actions/cache gives.
+  execFileSync("tar", ["-xf", "cache.tar", "-P", "-C", cwd], {
+    cwd,
+    env: { ...env, ...restore.env, RUNNER_TEMP: home },
+  });
+  expect(readdirSync(cwd)).toEqual(["cache.tar"]);
+  expect(read("advisor-ledger", home)).toBe("saved");
 });
 
 test("pull_request_target reviews the pull request without checking it out", async () => {
