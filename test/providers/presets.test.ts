@@ -153,6 +153,21 @@ describe.skipIf(process.platform === "win32")("the presets", () => {
     expect(call.env.TMPDIR).toBe(call.env.GEMINI_CLI_HOME);
   });
 
+  it.each([
+    ["STOP", undefined],
+    ["MAX_TOKENS", "truncated"],
+    ["OTHER", "truncated"],
+    ["RECITATION", "model_refused"],
+  ])("takes Gemini CLI's stop reason %s from its record of responses", async (reason, code) => {
+    const response = [{ candidates: [{}] }, { candidates: [{ finishReason: reason }] }, {}];
+    const file = 'args.find((arg) => arg.startsWith("--record-responses=")).slice(19)';
+    const save = `fs.writeFileSync(${file}, '${JSON.stringify({ response })}\\n');`;
+    const shop = changedProject();
+    installOnly(shop, { gemini: save + print(AGENTS["gemini-cli"].answer) });
+    const ended = await runJson(shop, ["ask", "Is it safe?", "--model", "gemini-cli/flash"]);
+    expect([ended.code, ended.json.error?.code]).toEqual([code ? 4 : 0, code]);
+  });
+
   it("turns off Claude Code's tools, customizations and attachments", async () => {
     const { call } = await review("claude-code", "", { id: "opus:high" });
     expect(call.args[call.args.indexOf("--tools") + 1]).toBe("");

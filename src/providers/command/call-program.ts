@@ -122,6 +122,7 @@ async function runIn(
   if (result.end === "exited") output.finish();
   requireSuccess(request, result, preset ? output.other : output.reply.text);
 
+  output.reply.stop &&= (await preset?.savedStop?.(folder)) ?? output.reply.stop;
   const { stop, text } = output.reply;
   const isEmpty = withoutReasoning(text).trim() === "";
   if (stop === null || isEmpty) {

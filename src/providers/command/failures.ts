@@ -19,7 +19,12 @@ const CAUSES: [ErrorCode, cause: string, RegExp, Fallback][] = [
     /context[_ ](length|window)|(prompt|input) is too long|input token count/i,
     "never",
   ],
-  ["truncated", "was cut off", /incomplete response|max_(output_)?tokens|truncated/i, "never"],
+  [
+    "truncated",
+    "was cut off",
+    /incomplete response|without a finish reason|max_(output_)?tokens|truncated/i,
+    "never",
+  ],
   [
     "auth_failed",
     "is not signed in",

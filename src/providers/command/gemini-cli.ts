@@ -1,7 +1,7 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stripComments } from "jsonc-parser";
-import { isObject } from "../../core/decode.js";
+import { isObject, parseJson } from "../../core/decode.js";
 import { AGENT_FOLDERS, agentUserFolder } from "../../core/host.js";
 import { usageOf } from "../apis/adapter.js";
 import { linkSignIn, option, type Preset, readAgentSettings } from "./preset.js";
@@ -24,6 +24,15 @@ const SETTINGS = {
   privacy: { usageStatisticsEnabled: false },
   billing: { overageStrategy: "never" },
 };
+
+/** Its output reports a cut reply as a success. Its record of the model's responses does not. */
+const RESPONSES = "responses.jsonl";
+
+function finishReasons(line: string): unknown[] {
+  const call = parseJson(line);
+  if (!isObject(call) || !Array.isArray(call.response)) return [];
+  return call.response.map((piece) => piece?.candidates?.[0]?.finishReason);
+}
 
 /** Not `auto`, which sends the request to a second model to choose one. Every plan has Flash. */
 function defaultModel(setting: unknown): string {
@@ -64,7 +73,11 @@ export const geminiCli: Preset<GeminiLine> = {
     // It reads the nearest `.env` above its folder. Anyone may write one in the temporary folder.
     await writeFile(join(folder, ".env"), "");
     return {
-      args: ["--output-format=stream-json", "--extensions=none", ...option("model", modelId)],
+      args: [
+        ...["--output-format=stream-json", "--extensions=none"],
+        ...option("record-responses", join(folder, RESPONSES)),
+        ...option("model", modelId),
+      ],
       env: {
         GEMINI_CLI_HOME: folder,
         GEMINI_SYSTEM_MD: systemFile,
@@ -87,5 +100,14 @@ export const geminiCli: Preset<GeminiLine> = {
     const { input_tokens: input, output_tokens: output, cached, models = {} } = stats ?? {};
     const usage = usageOf({ input, output, cacheRead: cached });
     return { stop: "stop", usage, model: Object.keys(models).at(-1) };
+  },
+
+  async savedStop(folder) {
+    const lines = (await readFile(join(folder, RESPONSES), "utf8").catch(() => "")).split("\n");
+    const reasons = lines.flatMap(finishReasons).filter((reason) => typeof reason === "string");
+    const early = reasons.find((reason) => reason !== "STOP");
+    if (early === undefined) return undefined;
+    // MAX_TOKENS is not passed on: it is Gemini's own limit, which no cap of advisor changes.
+    return /SAFETY|RECITATION|PROHIBITED/.test(early) ? early : "incomplete";
   },
 };

@@ -50,6 +50,8 @@ export interface Preset<Line = never> {
   prepare(call: PresetCall): Launch | Promise<Launch>;
   /** It may throw on data of another shape. */
   read(line: Line): ProgramEvent;
+  /** Why the model stopped, for a program that leaves this in the call's folder. */
+  savedStop?(folder: string): Promise<string | undefined>;
 }
 
 /** An option as one argument, so that its value cannot be read as another option. */
