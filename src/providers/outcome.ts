@@ -66,9 +66,15 @@ export function requireNormalEnd(request: ModelRequest, reply: PartialReply): vo
     throw new Failure("model_refused", message, REWORD);
   }
   if (OUT_OF_CONTEXT.includes(stop)) throw overflow("ran out of context while answering");
-  if (usage && wasShortened(usage.input, inputTokens, model)) {
+  // After a look-up, the next call sends this prompt again with more, and its count settles a doubt.
+  const mayCutPrompt = model.mayCutPrompt && toolCalls.length === 0;
+  if (usage && wasShortened(usage.input, inputTokens, { ...model, mayCutPrompt })) {
     const read = `${usage.input} tokens of about ${inputTokens}`;
-    throw overflow(`read only ${read}: the server cut the prompt`);
+    if (wasShortened(usage.input, inputTokens, { ...model, mayCutPrompt: false }))
+      throw overflow(`read only ${read}: the server cut the prompt`);
+    const message = `${model.ref} read ${read}. That is a window's size, so it may have cut the prompt.`;
+    const fix = `${overflowFix(model)} If the window is larger, add a sentence to the task or question.`;
+    throw new Failure("context_overflow", message, fix);
   }
   if (AT_CAP.includes(stop) || hidesCap(request, reply)) throw atCap(request, reply);
   if (!NORMAL.test(stop) && !(TOOL_TURN.test(stop) && toolCalls.length > 0)) {
@@ -105,7 +111,9 @@ export function wasShortened(
   const powerOfTwo = Math.max(1024, 2 ** Math.round(Math.log2(counted)));
   return [powerOfTwo, window ?? powerOfTwo].some((size) => {
     if (Math.abs(counted - size) > SPECIAL_TOKENS) return false;
-    if (!mayCutPrompt) return estimate > size * 1.4;
+    // No window holds more than its size. So a higher count is half of a window twice as large,
+    // and a prompt that was cut to it was twice as long.
+    if (!mayCutPrompt || counted > size) return estimate > size * 1.4;
     return estimate > size * (counted === size ? 0.75 : 1.05);
   });
 }

@@ -149,6 +149,21 @@ test.each([
   expect((await ask({ inputTokens })).error?.code).toBe(code);
 });
 
+test("a doubtful count in a look-up is left to the next call, but a clear cut is not", async () => {
+  const lookUp = { tools: [{ name: "read", input: { path: "a.js" } }], usage: { input: 4096 } };
+  const { ask } = await builtIn("openai/llama3", [
+    lookUp,
+    { text: "x", usage: { input: 4096 } },
+    lookUp,
+  ]);
+  expect(await ask({ inputTokens: 4300 })).toMatchObject({
+    ok: true,
+    toolCalls: [{ name: "read" }],
+  });
+  expect((await ask({ inputTokens: 4400 })).error?.code).toBe("context_overflow");
+  expect((await ask({ inputTokens: 7000 })).error?.code).toBe("context_overflow");
+});
+
 test("another Responses server gets no OpenAI-only parameter, and stores nothing", async () => {
   const { body } = await exchange("responses", { text: "x" }, { shareCache: true });
   expect(body.store).toBe(false);

@@ -99,6 +99,8 @@ test.each([
   [4096, 5000, null, true],
   [4096, 3900, null, true],
   [4098, 6000, null, true],
+  [4095, 4500, null, true],
+  [4098, 4700, null, false],
   [6000, 7000, 6000, true],
   [6000, 7000, null, false],
   [4098, 4100, null, false],
