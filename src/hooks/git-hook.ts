@@ -2,7 +2,7 @@ import type { ReviewOptions } from "../core/api.js";
 import type { Redactor } from "../core/clean.js";
 import type { EvidenceOptions } from "../core/evidence.js";
 import { Fault } from "../core/fault.js";
-import type { Env, GitEvent, Host } from "../core/host.js";
+import type { GitEvent, Host } from "../core/host.js";
 import type { Result } from "../core/result.js";
 import { uniqueBy } from "../core/search.js";
 import { emptyResult, judge } from "../core/verdict.js";
@@ -16,15 +16,13 @@ const PUSHED_REF = /^\S.* ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/;
 const idOrNull = (id: string): string | null => (/^0+$/.test(id) ? null : id);
 
 /** What a push would publish. `input` is git's list of refs, and `remote` the hook's argument. */
-export function parsePush(input: string, remote: string | undefined, env: Env): Push {
+export async function readPush(
+  input: string,
+  remote: string | undefined,
+  host: Host & { redactor: Redactor },
+): Promise<Push> {
   const lines = input.split("\n").flatMap((line) => line.trim() || []);
-  // Hook managers keep the list. The pre-commit framework gives a part of it in variables.
-  if (lines.length === 0) {
-    const tip = env.PRE_COMMIT_TO_REF || env.PRE_COMMIT_LOCAL_BRANCH || "HEAD";
-    const ref = env.PRE_COMMIT_REMOTE_BRANCH || undefined;
-    const remoteId = env.PRE_COMMIT_FROM_REF || undefined;
-    return { remote: env.PRE_COMMIT_REMOTE_NAME || remote, refs: [{ tip, ref, remoteId }] };
-  }
+  if (lines.length === 0) return (await import("./hidden-refs.js")).hiddenPush(remote, host);
   const refs = lines.map((line) => {
     const [, tip, ref, remoteId] = PUSHED_REF.exec(line) ?? [];
     if (tip && remoteId) return { tip: idOrNull(tip), ref, remoteId: idOrNull(remoteId) };

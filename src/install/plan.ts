@@ -1,4 +1,5 @@
-import { basename, dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { keyVariables, providerNames } from "../config/models/endpoints.js";
 import { noModel } from "../config/models/route.js";
 import { findRole, loadRoster } from "../config/roles/roster.js";
@@ -10,12 +11,12 @@ import type { Role } from "../core/settings.js";
 import { diskFiles } from "../git/project-files.js";
 import { hooksFolder, openRepository } from "../git/repository.js";
 import { tryGit } from "../git/run.js";
-import { quoteCommand } from "../shell/quote.js";
 import { modelMap } from "../workspace/settings.js";
 import { INSTALLERS } from "./agents.js";
 import { type AgentHookOptions, costNotices, planHooks } from "./cadence.js";
 import { type InstallStep, planEdit, requireInProject } from "./changes.js";
-import { addGitHook, removeGitHook } from "./git-script.js";
+import { addGitHook, huskyEditor, installedArgs, removeGitHook } from "./git-script.js";
+import { earlierFiles, lastingFile, textOf, whyNotLasting } from "./hook-managers.js";
 import { localLaunch, sharedLaunch } from "./own-command.js";
 import type { AgentTarget, InstallTarget } from "./targets.js";
 
@@ -77,8 +78,20 @@ async function planGitHook(
   const folder = await hooksFolder(repository);
   const isCustom = !isInside(commonDir, folder);
   if (isCustom && isInside(root, folder)) await requireInProject(folder, root);
-  if (options.direction === "remove")
-    return { changes: await removeGitHook(folder, event), notices: [] };
+  const { path, runner } = await lastingFile(folder, event);
+  const editForHusky = async (file: string, launch: string[], args: string[]) => {
+    if (isInside(root, file)) await requireInProject(file, root);
+    return planEdit(huskyEditor(file, event, launch, args), options.direction, dirname(file));
+  };
+  const earlier = earlierFiles(repository, folder, event);
+  const removeFrom = async (files: string[]) =>
+    (await Promise.all(files.map(removeGitHook))).flat();
+  if (options.direction === "remove") {
+    const forHusky = runner === "husky" ? path : join(root, ".husky", event);
+    const inHusky = !earlier.includes(forHusky) && installedArgs(await textOf(forHusky)) !== null;
+    const edits = inHusky ? await editForHusky(forHusky, [], []) : [];
+    return { changes: [...edits, ...(await removeFrom(earlier))], notices: [] };
+  }
 
   const ids = options.roles.length > 0 || options.checksOnly ? options.roles : ["reviewer"];
   const found = await findRoles(ids, root, context);
@@ -86,24 +99,31 @@ async function planGitHook(
   const roleArgs = roles.flatMap((id) => ["--role", id]);
   const args = ["hook", event, ...roleArgs, ...(options.extraArgs ?? [])];
   for (const model of options.model ?? []) args.push("--model", model);
+  const shared = sharedLaunch(context.self, root);
+  const refusal = await whyNotLasting(repository, folder, event, [...shared, ...args]);
+  if (refusal) throw refusal;
   const free = `Each ${event === "pre-push" ? "push" : "commit"} gets the free checks`;
   const paid = `and a paid review by ${roles.join(", ")}. --checks-only leaves the review out.`;
   const notices = [`${free} ${roles.length > 0 ? paid : "only."}`];
   notices.push(...(await noModelNotices(found, options, context)));
   if (isCustom && !isInside(root, folder))
     notices.push(`core.hooksPath is ${folder}: every repository that uses it gets this hook.`);
-  if (basename(dirname(folder)) === ".husky")
-    notices.push(
-      `husky rewrites this hook on \`npm install\`. To keep the check, uninstall it and add this ` +
-        `line to .husky/${event}: advisor ${quoteCommand(args)} "$@"`,
-    );
+  if (runner === "husky" && !existsSync(join(folder, event)))
+    notices.push("git will not run this hook until husky is set up here. Run `npx husky`.");
+  if (runner === "pre-commit")
+    notices.push("The pre-commit framework runs this file before its own hooks.");
   const isShared =
-    isCustom &&
-    isInside(root, folder) &&
-    (await tryGit(repository.host, ["check-ignore", "-q", join(folder, event)])).code !== 0;
-  const launch = isShared ? sharedLaunch(context.self, root) : localLaunch(context.self);
+    runner === "husky" ||
+    (isCustom &&
+      isInside(root, folder) &&
+      (await tryGit(repository.host, ["check-ignore", "-q", path])).code !== 0);
+  const launch = isShared ? shared : localLaunch(context.self);
   if (isShared) notices.push(sharedNotice(launch));
-  return { changes: await addGitHook(folder, event, launch, args), notices };
+  const added = await (runner === "husky"
+    ? editForHusky(path, launch, args)
+    : addGitHook(path, event, launch, args));
+  const removed = await removeFrom(earlier.filter((file) => file !== path));
+  return { changes: [...added, ...removed], notices };
 }
 
 function sharedNotice(launch: string[]): string {

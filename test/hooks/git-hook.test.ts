@@ -1,29 +1,9 @@
-import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parsePush } from "../../src/hooks/git-hook.js";
+import { readPush } from "../../src/hooks/git-hook.js";
 import { run, runJson } from "../support/command.js";
+import { git, key, leak, published, STOPPED } from "./pushing.js";
 import { claim, reply, scene } from "./scene.js";
-
-/** Runs git without blocking, so that the model server in this process can answer its hook. */
-function git({ cwd, env }, ...args) {
-  const child = spawn("git", args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
-  let output = "";
-  for (const stream of [child.stdout, child.stderr])
-    stream.on("data", (piece) => (output += piece));
-  return new Promise((resolve) => child.on("close", (code) => resolve({ code, output })));
-}
-
-async function published() {
-  const made = await scene();
-  made.git("init", "-q", "--bare", join(made.home, "remote.git"));
-  made.git("remote", "add", "origin", join(made.home, "remote.git"));
-  made.git("push", "-q", "origin", "main");
-  await run(made, ["install", "pre-push"]);
-  return made;
-}
-
-const key = ["ghp", "R7kQ2mXv9LpT4sWb8NcY3dHf6JzA1gUe5oKi"].join("_");
 
 test("a push is stopped by a blocker, and let through once that is fixed", async () => {
   const made = await published();
@@ -108,28 +88,15 @@ test("a finding whose code was edited is named by its number", async () => {
   expect(json.notices).toContainEqual(expect.stringContaining("The code of finding 1 ("));
 });
 
-test("install gives the line for husky's own file, where husky would rewrite the hook", async () => {
-  const made = await scene();
-  made.git("config", "core.hooksPath", ".husky/_");
-  const { stdout } = await run(made, ["install", "pre-push"]);
-  expect(stdout).toContain('.husky/pre-push: advisor hook pre-push --role reviewer "$@"');
-});
-
-test("the refs of a push come from git's list, or from the pre-commit framework", () => {
+test("the refs of a push come from git's list", async () => {
   const [a, none] = ["a".repeat(40), "0".repeat(40)];
   const list = `HEAD@{1 day ago} ${a} refs/heads/x ${none}\r\n(delete) ${none} refs/heads/y ${a}\n`;
-  expect(parsePush(list, "origin", { PRE_COMMIT_TO_REF: "b" }).refs).toEqual([
+  expect((await readPush(list, "origin", { env: { PRE_COMMIT_TO_REF: "b" } })).refs).toEqual([
     { tip: a, ref: "refs/heads/x", remoteId: null },
     { tip: null, ref: "refs/heads/y", remoteId: a },
   ]);
-  const env = { PRE_COMMIT_TO_REF: a, PRE_COMMIT_REMOTE_NAME: "fork" };
-  expect(parsePush("", undefined, env)).toEqual({ remote: "fork", refs: [{ tip: a }] });
-  expect(parsePush("", "origin", {}).refs).toEqual([{ tip: "HEAD" }]);
-  expect(() => parsePush("something else", "origin", {})).toThrow("not git's list");
+  await expect(readPush("something else", "origin", {})).rejects.toThrow("not git's list");
 });
-
-const leak = { "config.js": `const token = "${key}";\n` };
-const STOPPED = { code: 1, output: expect.stringContaining("Secret added") };
 
 function bare(made, name) {
   made.git("init", "-q", "--bare", join(made.home, name));

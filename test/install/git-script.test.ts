@@ -18,8 +18,8 @@ function hooks(existing, mode = 0o750) {
     ...made,
     path,
     install: async (launch = self) =>
-      applyChanges(await addGitHook(made.cwd, "pre-push", launch, ["hook", "pre-push"])),
-    uninstall: async () => applyChanges(await removeGitHook(made.cwd, "pre-push")),
+      applyChanges(await addGitHook(path, "pre-push", launch, ["hook", "pre-push"])),
+    uninstall: async () => applyChanges(await removeGitHook(path)),
     push: (env = made.env) =>
       spawnSync(path, ["origin", "a url"], { input: "refs\n", encoding: "utf8", env }),
   };
@@ -95,7 +95,7 @@ test("on Windows, a shell hook with no execute bit stays in its place", async ()
   vi.doMock("node:process", () => ({ platform: "win32" }));
   const windows = await import("../../src/install/git-script.js");
   vi.doUnmock("node:process");
-  const { cwd } = hooks('#!/usr/bin/env sh\n. "$(dirname "$0")/h"\n', 0o644);
-  const steps = await windows.addGitHook(cwd, "pre-push", ["advisor"], ["hook", "pre-push"]);
+  const { path } = hooks('#!/usr/bin/env sh\n. "$(dirname "$0")/h"\n', 0o644);
+  const steps = await windows.addGitHook(path, "pre-push", ["advisor"], ["hook", "pre-push"]);
   expect(steps).toMatchObject([{ action: "update" }]);
 });

@@ -101,12 +101,12 @@ function gitCommand(event: GitEvent, description: string): CommandClass<CliConte
       if (roles.length === 0)
         refuseGiven({ "--model": model, "--split": split, "--verify": verify }, "without --role");
       const failOn = oneOf("--fail-on", this.failOn, FAIL_LEVELS);
-      const { nothingPushed, parsePush, runGitHook, whatToDo } = await import(
+      const { nothingPushed, readPush, runGitHook, whatToDo } = await import(
         "../../hooks/git-hook.js"
       );
       const push =
         event === "pre-push"
-          ? parsePush((await inputOf(context)) ?? "", this.fromGit[0] || undefined, context.env)
+          ? await readPush((await inputOf(context)) ?? "", this.fromGit[0] || undefined, context)
           : null;
       const { describeProgress } = await import("../../render/progress.js");
       const results = await runGitHook(

@@ -8,6 +8,7 @@ import { type Model, SLOTS, type Slot } from "../../../core/model.js";
 import type { LoadedSettings, Role } from "../../../core/settings.js";
 import { formatCount } from "../../../core/wording.js";
 import { type Repository, whyNoRepository } from "../../../git/repository.js";
+import { checkGitHooks } from "../../../install/hook-status.js";
 import { checkIntegrity } from "../../../ledger/damage.js";
 import { probeModel, proxyRoute } from "../../../providers/discover.js";
 import { Keys } from "../../../providers/keys.js";
@@ -60,7 +61,7 @@ function checkRoles({ roles, notices }: Roster): Diagnosis[] {
 }
 
 async function checkGit(repository: Repository | null, host: Host): Promise<Diagnosis[]> {
-  if (repository) return [ok("git", repository.root)];
+  if (repository) return [ok("git", repository.root), ...(await checkGitHooks(repository))];
   const fix = "To review changes, run advisor in a repository. Other evidence works anywhere.";
   return [note("git", await whyNoRepository(host), fix)];
 }
