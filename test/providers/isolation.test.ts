@@ -118,3 +118,12 @@ test.each([
 ])("with %j the proxy is %s", (env, route, ref = "anthropic/x") => {
   expect(proxyRoute(modelOf(ref).endpoint, env)).toBe(route);
 });
+
+test.each([
+  ["10.1.2.3", "localhost, 10.0.0.0/8", null],
+  ["10.1.2.3", "10.0.0.0/16,10.0.0.0/99,fd00::/8,10.0.0.0/", PROXY],
+  ["[fd00::5]", "fd00::/8", null],
+])("for %s and NO_PROXY=%s the proxy is %s", (host, NO_PROXY, route) => {
+  const endpoint = { ...modelOf("anthropic/x").endpoint, baseUrl: `http://${host}:8000` };
+  expect(proxyRoute(endpoint, { HTTP_PROXY: PROXY, NO_PROXY })).toBe(route);
+});
