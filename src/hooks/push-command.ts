@@ -59,6 +59,7 @@ export function parsePushCommand(args: string[]): PushCommand {
     else if (!arg.startsWith("-")) words.push(arg);
     else if ((arg === "-d" || arg === "--delete") && !command.hasText) deletes = true;
     else if (arg === "--follow-tags") command.followsTags = true;
+    else if (arg === "--all" || arg === "--branches") command.unnamed.push("heads");
     else if (arg === "--tags") command.unnamed.push("tags");
     else if (!ADDS_NO_REF.test(arg)) command.unnamed.push("heads", "tags");
   }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { decode, isObject, parseJson } from "../core/decode.js";
+import { parse } from "jsonc-parser";
+import { decode, isObject } from "../core/decode.js";
 import { Fault } from "../core/fault.js";
 import { type GitEvent, isInside } from "../core/host.js";
 import type { Repository } from "../git/repository.js";
@@ -114,7 +115,8 @@ export function earlierFiles({ commonDir }: Repository, folder: string, event: G
 }
 
 async function dependencies(root: string): Promise<string[]> {
-  const manifest = parseJson(await textOf(join(root, "package.json")));
+  // This parser also reads a file with a small mistake, which the user will fix later.
+  const manifest: unknown = parse(await textOf(join(root, "package.json")));
   if (!isObject(manifest)) return [];
   const lists = [manifest.dependencies, manifest.devDependencies];
   return lists.filter(isObject).flatMap(Object.keys);

@@ -53,6 +53,8 @@ describe.skipIf(process.platform === "win32")("a hook that gets no list of refs"
     expect(await push("push --tags")).toMatchObject({ code: 0 });
     sync("tag", "-am", "Not ready", "draft-1", "draft");
     expect(await push("push --tags")).toMatchObject(REFUSED);
+    sync("branch", "-D", "draft");
+    expect(await push("push --all")).toMatchObject({ code: 0 });
   });
 
   test("checks the message of a tag that goes along", async () => {

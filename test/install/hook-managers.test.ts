@@ -83,7 +83,7 @@ test("with the pre-commit framework, the hook goes into the file that it keeps",
   expect(existsSync(join(made.cwd, ".git/hooks/pre-push.legacy"))).toBe(false);
 });
 
-const manifest = (name) => ({ "package.json": `\uFEFF{"devDependencies":{"${name}":"*"}}\r\n` });
+const manifest = (name) => ({ "package.json": `\uFEFF{"devDependencies":{"${name}":"*",}}\r\n` });
 
 test.each([
   [{ ".git/hooks/pre-commit": "#!/bin/sh\ncall_lefthook()\n" }, "use_stdin: true"],
