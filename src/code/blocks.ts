@@ -35,14 +35,19 @@ export function topLevelRange(lines: string[], at: number): { start: number; end
 /** A signature may name types too, so a function is known by the name before its parameters. */
 function blockName({ names, isFunction }: Definition, signature: string): string | null {
   const beforeParameters = isFunction
-    ? /([\w$]+) ?$/.exec(signature.slice(0, 300).split("(")[0] ?? "")?.[1]
+    ? /([\w$]+)(?:<.*>)? ?$/.exec(signature.slice(0, 300).split("(")[0] ?? "")?.[1]
     : undefined;
   return names.find((name) => name === beforeParameters) ?? names[0] ?? null;
 }
 
-/** Inside a function, one line or an assignment to a field is only a statement. */
+function isInFunction(definition: Definition | null): boolean {
+  return !!definition && (definition.isFunction || isInFunction(definition.parent));
+}
+
+/** Inside a function, a statement can look like a definition, but it has no body. */
 function isInnerDefinition({ signature, end }: Block, lines: string[]): boolean {
-  return end > signature && !FIELD_ASSIGNMENT.test(lines[signature] ?? "");
+  const endsAsStatement = /^\s*[^\s}].*;/.test(lines[end] ?? "");
+  return end > signature && !endsAsStatement && !FIELD_ASSIGNMENT.test(lines[signature] ?? "");
 }
 
 /** The blocks in a range of lines, from their indentation. Outer ones come first. */
@@ -66,7 +71,7 @@ export function indentedBlocks(path: string, lines: string[], start: number, end
     }
   }
   return [...blocks]
-    .filter(([{ parent }, block]) => !parent?.isFunction || isInnerDefinition(block, lines))
+    .filter(([{ parent }, block]) => !isInFunction(parent) || isInnerDefinition(block, lines))
     .map(([, block]) => block)
     .sort((a, b) => a.start - b.start || b.end - a.end);
 }

@@ -29,11 +29,13 @@ const FURTHER_NAME = /[,;{] *["']?[\w$]+["']? *[:=]/g;
 const IMPORT = /^(import|from|use|using|package)\s/;
 /** These have a bracket, but no parameters. */
 const NO_FUNCTION = /\b(class|struct|record|table|const) ?[\w ]*\(|^(var|type) \($/i;
-const CONTINUES_BLOCK = /^([)\]}]|\{$|end\b|where\b)/;
+const CONTINUES_BLOCK = /^([)\]}>]|\{$|(end|where)\b|(rescue|ensure)\b(?![(:]| = ))/;
+/** As in `find<T, List<U>>(`. */
+const TYPE_PARAMETERS = /(?<=\w)<([^<>()]|<[^<>()]*>)*>(?=\()/;
 const DECLARATION = new RegExp(
   String.raw`(?:^|\s|^\()(?:function\*?|def(?:p|n|un|macro)?|fn|func|fun|sub|class|struct|enum|` +
     "interface|trait|module|" +
-    String.raw`namespace|type|record|object|message|#\s*define)\s+(?:\([^)]*\)\s*|self\.)?([\w$]+)`,
+    String.raw`namespace|type|record|object|message|#\s*define)\s+(?:\([^)]*\)\s*)?([\w$.]+)`,
 );
 /** What counts as a definition even inside a function: another function, or an object's field. */
 const NOT_LOCAL = anyOf(
@@ -54,12 +56,19 @@ export function moduleName(path: string): string[] {
 }
 
 const headOf = (line: string): string =>
-  line.trimStart().slice(0, HEAD_LENGTH).trimEnd().replace(LEADING_ANNOTATIONS, "");
+  line
+    .trimStart()
+    .slice(0, HEAD_LENGTH)
+    .trimEnd()
+    .replace(LEADING_ANNOTATIONS, "")
+    .replace(TYPE_PARAMETERS, "");
 
 function describe(head: string): Pick<Definition, "names" | "kind"> {
-  const [left = "", sign] = /^(.*?)([(=]|:(?!:)|$)/.exec(head)?.slice(1) ?? [];
+  const [left = "", sign] = /^(.*?)([(=]|(?<!:):(?!:)|$)/.exec(head)?.slice(1) ?? [];
   // The name before the parameters differs in `fun Order.total()` and `struct user *find()`.
-  const beforeParameters = sign === "(" ? namesIn(`${left}(`).slice(-1) : [];
+  // In `Order::total()` both names count, because a constructor or an operator has no other.
+  const nameCount = /::\S* ?$/.test(left) ? 2 : 1;
+  const beforeParameters = sign === "(" ? namesIn(`${left}(`).slice(-nameCount) : [];
   const declared = DECLARATION.exec(head)?.[1];
   if (IMPORT.test(head)) return { kind: "import", names: namesIn(head) };
   if (CONDITION.test(head)) return { kind: "statement", names: namesIn(head) };
@@ -127,7 +136,7 @@ export function namesByLine(path: string, lines: string[]): string[][] {
 /** For each line, the innermost definition that it is part of. */
 export function outline(path: string, lines: string[]): (Definition | null)[] {
   const owners: (Definition | null)[] = [];
-  const open: { indent: number; definition: Definition }[] = [];
+  const open: { indent: number; definition: Definition; inBraces?: boolean }[] = [];
   let comments: number[] = [];
   const starts = stringStarts(path, lines);
   for (let index = 0; index < lines.length; index++) {
@@ -139,7 +148,9 @@ export function outline(path: string, lines: string[]): (Definition | null)[] {
     const indent = line.search(/\S/);
     const head = headOf(line);
     const isLabel = indent === 0 && /^\w+:$/.test(head) && isProgram(path);
-    if (indent < 0 || isLabel || COMMENT_OR_ANNOTATION.test(head)) {
+    // A macro inside a function is not indented, but does not end that function.
+    const isInnerMacro = head.startsWith("#") && open[0]?.inBraces && open[0].definition.isFunction;
+    if (indent < 0 || isLabel || isInnerMacro || COMMENT_OR_ANNOTATION.test(head)) {
       owners[index] = open.findLast((block) => block.indent < indent)?.definition ?? null;
       if (indent >= 0 && !owners[index]?.isFunction) comments.push(index);
       continue;
@@ -154,6 +165,7 @@ export function outline(path: string, lines: string[]): (Definition | null)[] {
       const isFunction = head.includes("(") && !NO_FUNCTION.test(head) && !CONDITION.test(head);
       open.push({ indent, definition: { names, kind, isFunction, parent, line: index } });
     }
+    if (open[0]?.indent === indent) open[0].inBraces = head.endsWith("{");
     const owner = open.at(-1)?.definition ?? null;
     owners[index] = owner;
     // Comments and annotations belong to the definition below them.

@@ -63,6 +63,27 @@ describe("a reviewed file is sent again if it uses an edited", () => {
       "const c = () => 1;\nconst b = () => c();\nconst fee = () => b();",
       "fee();",
     ],
+    ["method outside its class", "a.cc", "std::string Till::fee() {\n  return 1;\n}", "t.fee();"],
+    [
+      "generic method",
+      "A.cs",
+      "class A\n{\n  List<T> Fee<T>(T x)\n  {\n    Go(1);\n  }\n}",
+      "a.Fee(2);",
+    ],
+    ["rescue clause", "a.rb", "def fee\n  go\nrescue => e\n  1\nend", "fee"],
+    ["method of a module", "a.rb", "def Till.fee\n  1\nend", "include(x).fee"],
+    [
+      "function with a macro inside",
+      "a.c",
+      "int fee(void)\n{\n#define N(x) x\n  return 1;\n}",
+      "fee();",
+    ],
+    [
+      "method with a long type",
+      "a.ts",
+      "class A {\n  fee(): Map<\n    K\n  > {\n    go(1);\n  }\n}",
+      "b.fee();",
+    ],
     ["Lisp function", "a.clj", "(defn fee [x]\n  (* x 1))", "(fee 2)"],
   ])("%s", (_, path, text, other) => {
     expect(isCovered(path, text, other)).toBe(false);
