@@ -2,21 +2,11 @@ import { endingOf } from "../core/file-kinds.js";
 
 /**
  * Languages whose files can use each other's names, each with the grammar of its file endings.
- * C and shell scripts have none: indentation finds their functions, and Node 24 takes 250 MB to
- * optimize the C++ grammar and 500 MB for Bash's, however little is parsed.
+ * Indentation finds the functions of C, C++, C# and shell scripts. Node 24 takes 100 to 500 MB to
+ * optimize each of their grammars, however little is parsed.
  */
 const FAMILIES: Record<string, string | null>[] = [
-  {
-    c: null,
-    h: null,
-    cc: "cpp",
-    cpp: "cpp",
-    cxx: "cpp",
-    hh: "cpp",
-    hpp: "cpp",
-    m: null,
-    mm: null,
-  },
+  { c: null, h: null, cc: null, cpp: null, cxx: null, hh: null, hpp: null, m: null, mm: null },
   {
     ...{ js: "javascript", jsx: "javascript", mjs: "javascript", cjs: "javascript" },
     ...{ ts: "typescript", mts: "typescript", cts: "typescript", tsx: "tsx" },
@@ -29,7 +19,6 @@ const FAMILIES: Record<string, string | null>[] = [
   { go: "go" },
   { rs: "rust" },
   { php: "php" },
-  { cs: "c-sharp" },
 ];
 
 /** The build copies these into the package. */

@@ -28,7 +28,7 @@ const LEADING_ANNOTATIONS = /^(@[\w.]+(\([^()]*\))? +)+(?=\w)/;
 const FURTHER_NAME = /[,;{] *["']?[\w$]+["']? *[:=]/g;
 const IMPORT = /^(import|from|use|using|package)\s/;
 /** These have a bracket, but no parameters. */
-const NO_FUNCTION = /\b(class|struct|record|table|const) ?[\w ]*\(|^(var|type) \($/i;
+const NO_FUNCTION = /\b(class|table) [\w ]*\(|\b(struct|record) \w+ ?\(|^(const|var|type) \($/i;
 const CONTINUES_BLOCK = /^([)\]}>]|\{$|(end|where)\b|(rescue|ensure)\b(?![(:]| = ))/;
 /** As in `find<T, List<U>>(`. */
 const TYPE_PARAMETERS = /(?<=\w)<([^<>()]|<[^<>()]*>)*>(?=\()/;

@@ -7,10 +7,11 @@ import { grammarOf } from "./languages.js";
 
 const FUNCTIONS = `function_definition function_declaration generator_function_declaration
   method_definition method_declaration constructor_declaration function_item method singleton_method
-  arrow_function function_expression local_function_statement`.split(/\s+/);
+  arrow_function function_expression`.split(/\s+/);
 const TYPES = `class_definition class_declaration abstract_class_declaration interface_declaration
-  enum_declaration record_declaration struct_declaration struct_specifier class_specifier
-  enum_specifier struct_item enum_item trait_item type_spec class module`.split(/\s+/);
+  enum_declaration record_declaration struct_item enum_item trait_item type_spec class module`.split(
+  /\s+/,
+);
 /** An unnamed function takes its name from one of these around it. */
 const NAMING_PARENT = /^(variable_declarator|pair|assignment_expression|\w*field_definition)$/;
 const ABOVE_DEFINITION = /^\s*(\/?\*|\/\/|#(?!\s*(if|el|end|inc|def))|@|\[\w)/;
@@ -37,13 +38,10 @@ function nameOf(node: TreeSitter.Node): TreeSitter.Node | null {
   const { parent } = node;
   const named =
     !node.childForFieldName("name") && parent && NAMING_PARENT.test(parent.type) ? parent : node;
-  let name = ["name", "declarator", "key", "left", "property"].reduce<TreeSitter.Node | null>(
+  return ["name", "key", "left", "property"].reduce<TreeSitter.Node | null>(
     (found, field) => found ?? named.childForFieldName(field),
     null,
   );
-  // In C, the name is inside the declarators of its parameters and pointers.
-  while (name?.childForFieldName("declarator")) name = name.childForFieldName("declarator");
-  return name;
 }
 
 /** The blocks in a range of lines, outer ones first. Without a grammar, indentation decides. */
@@ -81,7 +79,7 @@ export async function parseBlocks(
       ];
     },
   );
-  // Macros can hide a function's end from the grammar.
+  // Syntax that the grammar does not know can hide a function's end.
   const isReliable = blocks.length > 0 && !tree?.rootNode.hasError;
   tree?.delete();
   return isReliable ? blocks : indentedBlocks(path, lines, start, end);

@@ -74,6 +74,22 @@ test.each([
     "b.c",
     "int f(void)\n{\n  charge_card(7);\n}\n",
   ],
+  [
+    "a.cc",
+    "namespace pay {\nstd::string Bank::chargeCard(int n) {\n  first_step();\n",
+    "  ",
+    "}\n}\n",
+    "b.cc",
+    "int f() {\n  bank.chargeCard(7);\n}\n",
+  ],
+  [
+    "A.cs",
+    "class A\n{\n    T ChargeCard<T>(T n)\n    {\n        first_step();\n",
+    "        ",
+    "    }\n}\n",
+    "B.cs",
+    "var paid = a.ChargeCard(7);\n",
+  ],
   ["a.sh", "charge_card() {\n  first_step\n", "  ", "}\n", "b.sh", "charge_card '(7)'\n"],
   [
     "A.java",
