@@ -117,6 +117,7 @@ test.each([
   ["placeholders", says([], { summary: "N/A", recommendation: "", resolved: [""] })],
   ["findings under another key", says([], { results: [{ title: "Injection", line: 2 }] })],
   ["an error", says([], { error: "The input was too long" })],
+  ["a blocker without words", says([claim({ title: "", why: "", fix: "" })])],
   ["unableToReview", says([], { unableToReview: true })],
   ["two lists", { text: JSON.stringify(says([claim()]).json).replace(/\}$/, ',"findings":[]}') }],
 ])("a reply with %s does not pass", async (_, reply) => {

@@ -4,6 +4,7 @@ import type * as z from "zod/mini";
 import type { Sanitized } from "../../core/clean.js";
 import { isObject } from "../../core/decode.js";
 import {
+  type Claim,
   claimSchema,
   type SpecialistReply,
   specialistReplySchema,
@@ -20,6 +21,12 @@ const FINDINGS_KEY = /finding|issue|bug|problem|concern|blocker|defect|vulnerab|
 
 /** What a model leaves in a field that it has not filled in. */
 const PLACEHOLDER = /^(string|summary|recommendation|n a|none|null|todo|tbd|)$/;
+
+/** Dropping it as filler would let code pass that the model has marked. */
+function lacksWords(claim: Claim): boolean {
+  const isBlank = [claim.title, claim.why, claim.fix].every((one) => one.trim() === "");
+  return isBlank && saysNothing(claim) && claim.severity !== "nit" && !isFiller(claim.quote);
+}
 
 function hasFindings(key: string, value: unknown): boolean {
   if (typeof value === "string")
@@ -69,6 +76,8 @@ export function reviewFormat(isPartOfChange = false): ReplyFormat<Sanitized<Spec
       const parsed = parseWhole(text, specialistReplySchema);
       if (!parsed.ok) return parsed;
       const reply = parsed.value;
+      if (reply.findings.some(lacksWords))
+        return malformedReply("has a finding that quotes code and does not say what is wrong");
       const isEmpty = reply.findings.every(saysNothing);
       const words = [reply.summary, reply.recommendation].map(comparableText);
       const isTemplate = words.every((one) => PLACEHOLDER.test(one));
