@@ -72,7 +72,7 @@ export async function readRules(
     copilot,
     ...forPaths,
   ]);
-  // The others are read like imports, so that an ignored folder keeps its rules private too.
+  // The others are read like imports, so that a file which git ignores stays private.
   const found = await Promise.all([source.read([...own]), source.readImports([...others])]);
 
   const files: RulesFile[] = [];

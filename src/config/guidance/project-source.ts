@@ -5,6 +5,7 @@ import { AGENT_FOLDERS, type Host, homeFolder, pathInside } from "../../core/hos
 import { listFiles } from "../../git/index-tree.js";
 import { diskFiles } from "../../git/project-files.js";
 import { openRepository } from "../../git/repository.js";
+import { PROJECT_ROLES } from "../paths.js";
 import { COPILOT_FOLDER } from "./copilot.js";
 import {
   type GuidanceFile,
@@ -22,7 +23,12 @@ export interface ProjectVersion {
   ignored?(paths: string[]): Promise<Set<string>>;
   /** Those that are under an encrypting filter. */
   encrypted?(paths: string[]): Promise<Set<string>>;
+  /** The change edits a `.gitattributes` file, so it may put a committed file under such a filter. */
+  editsAttributes?: boolean;
 }
+
+/** It exists only to be sent, so a pattern such as `*.md` does not hide it. */
+const isRoleFile = (name: string): boolean => name.startsWith(`${PROJECT_ROLES}/`);
 
 const PROJECT_SKILL_PARENTS = [AGENT_FOLDERS.omp, ...SKILL_PARENTS];
 
@@ -34,7 +40,7 @@ export function foldersDownTo(cwd: string, root: string): string[] {
 /** No import or link can reach outside the repository, into `.git`, or to an ignored file. */
 export function projectSource(
   context: RosterContext,
-  { root, folders, files, ignored, encrypted }: ProjectVersion,
+  { root, folders, files, ignored, encrypted, editsAttributes }: ProjectVersion,
   nameOf = (path: string): string => pathInside(root, path) ?? path,
 ): GuidanceSource {
   const realRoot = realPath(root);
@@ -49,8 +55,8 @@ export function projectSource(
     const present = [...texts.keys()].flatMap((name) => [name, realName(name) ?? name]);
     // Only on disk, or in a commit from before the filter, is an encrypted file readable.
     const [withheld, secret] = await Promise.all([
-      imported ? ignored?.(present) : undefined,
-      imported || !committed ? encrypted?.(present) : undefined,
+      ignored?.(imported ? present : present.filter((name) => !isRoleFile(name))),
+      imported || !committed || editsAttributes ? encrypted?.(present) : undefined,
     ]);
     const found: GuidanceFile[] = [];
     for (const [index, path] of paths.entries()) {

@@ -74,6 +74,10 @@ function interpretations(typed: string): unknown[] {
 function editSettings(env: Env, change: (yaml: YamlFile) => void): Promise<boolean> {
   const { settingsFile } = userPaths(env);
   return editFile(settingsFile, "private", (text) => {
+    if (text.includes("\uFFFD")) {
+      const message = `${settingsFile} is not UTF-8, so an edit would damage its text.`;
+      throw new Fault("bad_config", message, "Save it as UTF-8.");
+    }
     const yaml = new YamlFile(settingsFile, text);
     const before = yaml.document.toString();
     change(yaml);

@@ -23,6 +23,11 @@ const headerValue = z
   .string("must be text: put it in quotes")
   .check(z.regex(/^[\t -~]*$/, "must be one line of ASCII text"));
 const commandText = z.string().check(z.regex(/\S/, "must not be empty"));
+/** With a character that could not be decoded, it would match nothing and keep nothing private. */
+const ignorePattern = z.string().check(
+  z.minLength(1),
+  z.refine((pattern) => !pattern.includes("\uFFFD"), "is not UTF-8: save the file as UTF-8"),
+);
 
 const TYPES: Record<SettingTypeName, z.ZodMiniType> = {
   model: z.nullable(modelRef),
@@ -69,10 +74,7 @@ export const settingsSchema = z.strictObject({
     z.nullable(z.record(modelRef, section(SETTINGS.price))),
     "Prices by PROVIDER/MODEL.",
   ),
-  ignore: optionalField(
-    z.nullable(z.array(z.string().check(z.minLength(1)))),
-    "Files that are summarized, not sent.",
-  ),
+  ignore: optionalField(z.nullable(z.array(ignorePattern)), "Files that are summarized, not sent."),
 });
 
 export type SettingsFile = z.infer<typeof settingsSchema>;
