@@ -36,8 +36,10 @@ describe.skipIf(process.platform === "win32")("a hook that gets no list of refs"
       "-c remote.origin.push=draft:refs/heads/x push",
     ])
       expect(await push(`${line} --dry-run`), line).toMatchObject(STOPPED);
-    for (const line of ["push", "push -u origin HEAD", "push --follow-tags", "push -o ci.skip"])
+    for (const line of ["push", "push -u origin HEAD", "push --follow-tags"])
       expect(await push(`${line} --dry-run`), line).toMatchObject({ code: 0 });
+    // With --dry-run, git may die of a broken pipe while it sends the option.
+    expect(await push("push -o ci.skip")).toMatchObject({ code: 0 });
   });
 
   test("refuses a push that may hold commits which it does not name", async () => {
