@@ -49,24 +49,33 @@ async function compareFiles(work: Work, earlier: Snapshot): Promise<string[]> {
 
   // A long rebase changes too many files to read, and a model sees few outside the evidence.
   const read = paths.filter((one) => paths.length <= MAX_CHANGED_FILES || named(today, one).length);
-  const [before, after] = await Promise.all([work.read(earlier, read), work.read(today, read)]);
+  const [before, asSent, inFull] = await Promise.all([
+    work.read(earlier, read),
+    work.read(today, read),
+    work.readTree(read),
+  ]);
+  const hasSameLines = (path: string): boolean => {
+    const sources = [...named(earlier, path), ...named(today, path)];
+    // A patch or a named file need not show all of the file, so only what it shows is compared.
+    const isInBoth = [earlier, today].every((one) => named(one, path).length > 0);
+    const isOneKind = new Set(sources.map(({ kind }) => kind)).size === 1;
+    if (isInBoth && isOneKind && !(earlier.diffsApply && today.diffsApply))
+      return showsSame(work, earlier, path);
+    // A file that was sent is known only as it was sent: redacted, clipped, or not at all.
+    const wasSent = named(earlier, path).length > 0;
+    const [old, now] = [before.get(path), (wasSent ? asSent : inFull).get(path)];
+    if (!old || !now) return false;
+    if (!wasSent) return sameBeyondSpacing(path, old, now);
+    if (sources.some(({ state }) => state)) return false;
+    const hasSecret = [...old, ...now].some((line) => line.includes("[REDACTED"));
+    const redacted = (lines: string[]): string[] =>
+      hasSecret ? work.redactor.text(lines.join("\n")).split("\n") : lines;
+    return sameBeyondSpacing(path, redacted(old), redacted(now));
+  };
   const changed: string[] = [];
-  for (const path of paths) {
-    const [old, now] = [before.get(path), after.get(path)];
-    const isPartOfFile = (snapshot: Snapshot): boolean =>
-      named(snapshot, path).some(({ kind }) => kind !== "diff" || !snapshot.diffsApply);
-    const hasSameLines = [earlier, today].every(isPartOfFile)
-      ? showsSame(work, earlier, path)
-      : !!old && !!now && hasLines(work, earlier, path) && sameBeyondSpacing(path, old, now);
-    const isSame = hasSameLines && (await work.differsOnlyInText(earlier, path));
-    if (!isSame) changed.push(path);
-  }
+  for (const path of paths)
+    if (!hasSameLines(path) || !(await work.differsOnlyInText(earlier, path))) changed.push(path);
   return changed;
-}
-
-/** The file was not summarized or left out, then or today. */
-function hasLines(work: Work, earlier: Snapshot, path: string): boolean {
-  return [earlier, work.snapshot].every((one) => named(one, path).every(({ state }) => !state));
 }
 
 /** A model gets the same text or the same edit under this name as it did then. */

@@ -1,4 +1,4 @@
-import { type Clean, hashOf, slice, text, toJson } from "../core/clean.js";
+import { type Clean, hashOf, type Redactor, slice, text, toJson } from "../core/clean.js";
 import { isCodeSource, type Line, type Lookups, type Source } from "../core/evidence.js";
 import { scopeTree } from "../evidence/changes/scope-change.js";
 import { linesOf, readContents } from "../evidence/content.js";
@@ -90,6 +90,10 @@ export class Work {
     });
   }
 
+  get redactor(): Redactor {
+    return this.workspace.redactor;
+  }
+
   save(): void {
     const texts = this.sources.filter(isCodeSource).map(storedText);
     saveSnapshot(this.workspace.ledger(), this.hash, toJson(this.snapshot), texts);
@@ -159,7 +163,7 @@ export class Work {
     );
   }
 
-  /** A changed file was not added, deleted or given another mode, and is text. Call `read` first. */
+  /** A changed file was not added, deleted or given another mode, and is text. Call `readTree` first. */
   async differsOnlyInText(earlier: Snapshot, path: string): Promise<boolean> {
     const oldId = this.#idIn(earlier, (await this.#treeOf(earlier.commit)) ?? new Map(), path);
     const entry = this.tree.get(path);
@@ -194,6 +198,15 @@ export class Work {
         const content = (entry && this.#contents.get(entry.id)) ?? [];
         return [path, isKnown ? applyLines(content, lines) : null];
       }),
+    );
+  }
+
+  /** Today's files as they are, with nothing redacted or left out. */
+  async readTree(paths: string[]): Promise<FileLines> {
+    const files = paths.map((path) => ({ path, entry: this.tree.get(path) }));
+    await this.#load(files);
+    return new Map(
+      files.map(({ path, entry }) => [path, this.#contents.get(entry?.id ?? "") ?? []]),
     );
   }
 

@@ -94,6 +94,27 @@ test("white space in other files resolves nothing, committed or not", async () =
   expect((await board.review("", { fresh: true })).exitCode).toBe(1);
 });
 
+test("white space resolves nothing in a lockfile, or around a secret", async () => {
+  const token = `ghp_${"a1B2c3D4e".repeat(4)}`;
+  const login = (indent) => `def login():\n${indent}token = "${token}"\n${"pass\n".repeat(20)}`;
+  const lock = (indent) => JSON.stringify({ packages: { db: "1" } }, null, indent);
+  const files = { "a.py": login("  "), "b.py": login("  "), "package-lock.json": lock(2) };
+  const { board, write } = await afterFinding({ files });
+  write({ "a.py": `${login("  ")}login()\n` });
+  await board.review("");
+  write({ "a.py": `${login("\t")}login()\n`, "b.py": login("\t"), "package-lock.json": lock(4) });
+  expect((await board.review("")).fixed).toEqual([]);
+});
+
+test("white space resolves nothing between a patch and the work in hand", async () => {
+  const start = "let a;\nlet b;\n".repeat(20);
+  const place = await afterFinding({ files: { "src/pay.ts": start } });
+  place.write({ "src/pay.ts": start + PAY });
+  expect(await reviewPatch(place, `${place.git("diff")}\n`)).toBe(1);
+  place.write({ "src/pay.ts": start + RESPACED["a re-indent"](PAY) });
+  expect((await place.board.review("")).exitCode).toBe(1);
+});
+
 test("a quote that only breaks elsewhere is not edited, though its file is", async () => {
   const { board, write } = await opened([says([claim()]), says()], WITHOUT_QUERY);
   await board.review("");
