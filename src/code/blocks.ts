@@ -1,4 +1,5 @@
-import { type Definition, outline } from "./outline.js";
+import type { Definition } from "./definition.js";
+import { outline } from "./outline.js";
 
 /** A function or a type in a file. Lines count from 0, and `end` is its last line. */
 export interface Block {
@@ -33,9 +34,9 @@ export function topLevelRange(lines: string[], at: number): { start: number; end
 }
 
 /** A signature may name types too, so a function is known by the name before its parameters. */
-function blockName({ names, isFunction }: Definition, signature: string): string | null {
+function blockName({ names, isFunction, head }: Definition): string | null {
   const beforeParameters = isFunction
-    ? /([\w$]+)(?:<.*>)? ?$/.exec(signature.slice(0, 300).split("(")[0] ?? "")?.[1]
+    ? /([\w$]+) ?$/.exec(head.split("(")[0] ?? "")?.[1]
     : undefined;
   return names.find((name) => name === beforeParameters) ?? names[0] ?? null;
 }
@@ -62,7 +63,7 @@ export function indentedBlocks(path: string, lines: string[], start: number, end
       if (block) block.end = at;
       else
         blocks.set(definition, {
-          name: blockName(definition, lines[start + line] ?? ""),
+          name: blockName(definition),
           signature: start + line,
           start: at,
           end: at,

@@ -1,8 +1,8 @@
 /** The pieces of code that could be context, each with how useful it is likely to be. */
 import { posix } from "node:path";
 import type { Block } from "../code/blocks.js";
+import { mayDefine } from "../code/definition.js";
 import { namesIn } from "../code/names.js";
-import { mayDefine } from "../code/outline.js";
 import { servesTests } from "../core/file-kinds.js";
 import type { CodeFile } from "./code-file.js";
 import { codeOf, type EditedFile, type TouchedName } from "./touched-names.js";

@@ -1,6 +1,7 @@
 import type { Block } from "../code/blocks.js";
 import { namesIn } from "../code/names.js";
 import { outline } from "../code/outline.js";
+import { withoutText } from "../code/text-lines.js";
 import type { Source } from "../core/evidence.js";
 import { servesTests } from "../core/file-kinds.js";
 import { oneOf } from "../core/search.js";
@@ -36,13 +37,12 @@ const isCommon = oneOf(`
   malloc clone unwrap iter collect into Some main init test describe expect equal name value data
   path text format startswith endswith startsWith endsWith includes indexOf slice replace find
   constructor __init__ make print close Close read write next message result status`);
-const COMMENT_LINE = /^\s*(\/\/|\/\*|\*[ /]|\*$|#(?!\s*(if|el|def))|-- |(import|from|using|use) )/;
-const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?(\*\/|$)|(\/\/| # ).*/g;
+const IMPORT_OR_DIRECTIVE = /^\s*(#(?!\s*(if|el|def))|(import|from|using|use) )/;
 const NAME_IN_PLACE = /(\.|->|::|@)?([A-Za-z_$][\w$]*)(\s*\(|\s*[-+|&]?=(?![=>]))?/g;
 const TEST_WEIGHT = 0.2;
 
 export function codeOf(line: string): string {
-  return line.length > 1000 || COMMENT_LINE.test(line) ? "" : line.replace(STRING_OR_COMMENT, " ");
+  return IMPORT_OR_DIRECTIVE.test(line) ? "" : withoutText(line);
 }
 
 /** The names to search for, the most important first. */

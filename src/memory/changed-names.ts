@@ -1,6 +1,17 @@
 /** Works out which names an edit is about, and which names a file has to do with. */
+
+import { type Definition, moduleName } from "../code/definition.js";
 import { namesIn } from "../code/names.js";
-import { type Definition, moduleName, namesByLine, outline } from "../code/outline.js";
+import { outline } from "../code/outline.js";
+import {
+  declaredNames,
+  isImport,
+  isPlainMethod,
+  namesAround,
+  publicNames,
+} from "../code/public-names.js";
+import { namesByLine } from "../code/text-lines.js";
+import { touchedDefinitions } from "../code/touched-definitions.js";
 import type { Clean } from "../core/clean.js";
 import type { Line } from "../core/evidence.js";
 import { baseName, isCode, isDocs, isLockfile } from "../core/file-kinds.js";
@@ -39,41 +50,8 @@ export interface FileNames {
 const NEARBY_LINES = 3;
 /** Removed lines have lost their surroundings, so a local variable must not count as declared. */
 const CLEAR_DECLARATION = /^\S|\b(def|fn|fun|func|function|public|protected) /;
-/** Code runs these methods without naming them. */
-const IMPLICIT_METHOD = /^(__\w+|constructor|init|initialize|toString|to_s|call|invoke|operator)$/;
-
 export const definesNothing = (path: string): boolean =>
   (isDocs(path) && !isCode(path)) || isLockfile(path);
-
-function namesAround(definition: Definition | null): string[] {
-  return definition ? [...definition.names, ...namesAround(definition.parent)] : [];
-}
-
-function isImport(definition: Definition | null): boolean {
-  return !!definition && (definition.kind === "import" || isImport(definition.parent));
-}
-
-/** Code that calls such a method names it, so its body matters only to that code. */
-function isPlainMethod(definition: Definition): boolean {
-  return definition.isFunction && definition.names.length > 0 && !isImplicit(definition);
-}
-
-function isImplicit({ names, parent }: Definition): boolean {
-  return (
-    !!parent && names.some((name) => IMPLICIT_METHOD.test(name) || parent.names.includes(name))
-  );
-}
-
-/**
- * The names by which other code uses a definition. A constructor has the name of its class, and
- * what is inside a function is also part of that function.
- */
-function publicNames(definition: Definition): string[] {
-  const { names, parent } = definition;
-  if (parent && isImplicit(definition)) return parent.names;
-  const isInFunction = parent?.isFunction && parent.kind === "declaration";
-  return isInFunction ? [...names, ...publicNames(parent)] : names;
-}
 
 /** These names, and those of the shown definitions that use them, directly or through others. */
 function withUsers(start: string[], lines: { owner: Definition; names: string[] }[]): string[] {
@@ -87,14 +65,6 @@ function withUsers(start: string[], lines: { owner: Definition; names: string[] 
     for (const user of usersOf.get(name) ?? []) for (const one of publicNames(user)) found.add(one);
   }
   return [...found];
-}
-
-/** The names whose users have to be read together with this definition. */
-function declaredNames(definition: Definition | null): string[] {
-  if (definition?.kind !== "declaration" || isImport(definition)) return [];
-  const { parent } = definition;
-  if (parent?.isFunction && parent.kind === "declaration") return declaredNames(parent);
-  return [...publicNames(definition), ...(isPlainMethod(definition) ? [] : declaredNames(parent))];
 }
 
 export function describeEdit(path: string, before: FileVersion, after: FileVersion): FileEdit {
@@ -112,14 +82,9 @@ export function describeEdit(path: string, before: FileVersion, after: FileVersi
   ];
 
   const owners = outline(path, after.lines);
-  const touchedIn = (all: typeof owners, indexes: number[]) =>
-    indexes.flatMap((index) => {
-      const definition = all[index];
-      return definition ? [{ definition, isHead: definition.line === index }] : [];
-    });
   const touched = [
-    ...touchedIn(outline(path, before.lines), oldIndexes),
-    ...touchedIn(owners, newIndexes),
+    ...touchedDefinitions(path, before.lines, oldIndexes),
+    ...touchedDefinitions(path, after.lines, newIndexes, owners),
   ];
   // Other code takes names from a file's imports only if that file stands for its folder.
   const exportsImports = /^(index|mod|lib|__init__)\./.test(baseName(path));
