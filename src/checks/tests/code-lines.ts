@@ -53,16 +53,17 @@ export function codeLinesOf({ lines }: ChangedFile): CodeLine[] {
       { mark: isInside ? "-" : mark, code, indent: text.search(/\S/), hunk, index, test: null },
     ];
   });
-  let lastName: string | undefined;
+  const lastNames = new Map<CodeLine["mark"], string>();
   for (const [at, line] of codeLines.entries()) {
     const isSameSide = (other: CodeLine): boolean => other.mark === line.mark || other.mark === " ";
     const following = (): CodeLine[] => codeLines.slice(at + 1, at + 12).filter(isSameSide);
     const name = testNameAt(line.code, () => following().map((other) => other.code));
     // A test may have several marks, one above the other.
     const above = codeLines[at - 1];
-    const isRepeat = name === lastName && above?.mark === line.mark && /^[@#[]/.test(above.code);
+    const isRepeat =
+ name === lastNames.get(line.mark) && above?.mark === line.mark && /^[@#[]/.test(above.code);
     line.test = isRepeat ? null : name;
-    lastName = name ?? lastName;
+    if (name) lastNames.set(line.mark, name);
   }
   return codeLines;
 }

@@ -32,7 +32,7 @@ export const SKIP_CALL = anyOf(
 );
 /** The start of code that may not run. */
 export const BRANCH =
-  /^(\} ?)?(if(?! ?\(?([Tt]rue|1)\)? ?[:{]?$)|el(se|s?if)|unless|except|catch|rescue|case|when|default)\b(?!\.)/;
+  /^(\} ?|#)?(if(?! ?\(?([Tt]rue|1)\)? ?[:{]?$)|el(se|s?if)|unless|except|catch|rescue|case|when|default)\b(?!\.)/;
 export const FOCUS = /^((it|test|describe)\.only\(|(fit|FIt|fdescribe)[( ]["'])/;
 
 /** A fast filter for all skips and focuses above, a bare `return` and a block comment. */
@@ -58,17 +58,18 @@ const TAUTOLOGY = anyOf(
   /expect\((true|1)\)\.to(Be|Equal|BeTruthy| be| eq)/,
   /^assert\w*[!.]?\w*[ (](true|1|1 ?(==|,) ?1)\)?;?\s*(#.*|\/\/.*)?$|assert\.?True\(true[,)]/,
 );
+/** The start of a named function or method. */
+export const DEFINITION =
+  /^((export|pub|async) )*(def|func|fn|function|fun) |^(public|private|protected|internal|static) [^=]*\(/;
 /** Imports, definitions, and guards around the steps that prepare a test. */
 const SET_UP = anyOf(
   "",
   // A call that throws fails its test anyway.
-  /^[aA]ssert\.?[dD]oesNotThrow\(/,
-  /^(import|use|from|using|def|func|fn|function) |= require\(|\b(assert|require)\.New\(/,
+  /^[aA]ssert\.?[dD]oesNotThrow\(|^assert_nothing_raised\b/,
+  DEFINITION,
+  /^(import|use|from|using) |= require\(|\b(assert|require)\.New\(/,
   /^t\.Fatalf?\((.*, )?err(\.Error\(\))?\)$|\.(ifError|error)\(err\w*\);?$|^(const |let |var )?assert\w* :?= /,
 );
-/** The start of a named function or method. */
-export const DEFINITION =
-  /^((export|pub|async) )*(def|func|fn|function|fun) |^(public|private|protected|internal|static) [^=]*\(/;
 /** One test over many cases, which may replace several tests. */
 export const TABLE = anyOf(
   "",
@@ -85,7 +86,7 @@ export function testNameAt(line: string, next: () => string[]): string | null {
 
 /** Whether a line always skips a test. `previous` is the line above, which may be a condition. */
 export function isSkip(line: string, previous: string): boolean {
-  return SKIP.test(line) || (SKIP_CALL.test(line) && !BRANCH.test(previous));
+  return (SKIP.test(line) || SKIP_CALL.test(line)) && !BRANCH.test(previous);
 }
 
 export const isAssertion = (line: string): boolean =>

@@ -110,8 +110,12 @@ function switchedOff(file: ChangedFile, lines: CodeLine[]): WeakenedLine[] {
     if (isNew && !oldTests.has(owner?.test ?? "")) return [];
     return [{ how: "skipped", line, mayBeHarmless: mayNotBeReached(lines, line) }];
   });
-  const before = removed.filter((line) => isSkip(line.code, "") || FOCUS.test(line.code));
-  return found.length > before.length ? found : [];
+  const isSwitch = ({ code }: CodeLine): boolean => isSkip(code, "") || FOCUS.test(code);
+  if (found.length <= removed.filter(isSwitch).length) return [];
+  const reworded = new Set<CodeLine | undefined>(
+    blocksOf(lines).flatMap((block) => (block.removed.some(isSwitch) ? block.inserted.find(isSwitch) : [])),
+  );
+  return found.filter(({ line }) => !reworded.has(line));
 }
 
 function lostChecks(
