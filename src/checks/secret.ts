@@ -1,11 +1,13 @@
 import { type Clean, type RedactedSecret, text } from "../core/clean.js";
-import type { AddedSecret } from "../core/evidence.js";
-import { baseName, isDocs, isLockfile, servesTests } from "../core/file-kinds.js";
-import type { LocalFinding } from "../core/finding.js";
+import type { AddedSecret, Source } from "../core/evidence.js";
+import { baseName } from "../core/file-kinds.js";
+import type { LocalFinding, Severity } from "../core/finding.js";
 import { gitArgs, hasOption, operands, type ShellStep } from "../shell/step.js";
 import { isLoopback } from "../shell/validation.js";
 import { BoundedMap } from "../transcripts/bounded-map.js";
 import { sends, uploadedBy } from "./leaks/sending.js";
+import { severityOf } from "./leaks/severity.js";
+import { type Surroundings, surroundingsOf } from "./leaks/surroundings.js";
 import { UncommittedEdits } from "./leaks/uncommitted.js";
 import { shortQuote } from "./quote.js";
 import type { ParsedCall } from "./session/call.js";
@@ -21,32 +23,30 @@ const SEND = /\b(send|upload|copy|post)/i;
 const SECRET_FILE =
   /(^|\/)(\.env(\.(local|prod\w*|staging|dev\w*))?|id_(rsa|ed25519|ecdsa)|\.netrc|\.pgpass|\.aws\/credentials|\.git-credentials)$/;
 
-const SAMPLE_FILE = /(^|[/._-])(examples?|samples?|demos?|mocks?|stories|dist|template)([/._-]|$)/i;
-/** Marks a key that is sent to every browser or app, or is part of a link to share. */
-const PUBLIC_BY_DESIGN =
-  /PUBLIC_|VITE_|REACT_APP_|publishable|anon_?key|site_?key|share_?key|firebase|google-?services?|android|maps|sentry/i;
-
-/** Whether a hidden value is a finding too. Tests and manuals are full of made-up credentials. */
-export function isReported({ rule, sure, likely, source, quote }: AddedSecret): boolean {
-  if (sure || !likely) return sure;
-  if (servesTests(source) || isDocs(source) || isLockfile(source) || SAMPLE_FILE.test(source))
-    return false;
-  // Some languages keep their tests in the file that they test.
-  if (/^assert/.test(quote)) return false;
-  if (rule === "google") return !PUBLIC_BY_DESIGN.test(`${source} ${quote}`);
-  return rule === "password" || rule === "url-password" || !PUBLIC_BY_DESIGN.test(quote);
+export function addedSecrets(secrets: AddedSecret[], sources: Source[]): LocalFinding[] {
+  const files = new Map(sources.map((source) => [source.name, source]));
+  const known = new Map<Source | undefined, Surroundings>();
+  return secrets.flatMap((secret) => {
+    // The lines of the final change say nothing about a secret in an earlier commit.
+    const file = secret.commit ? undefined : files.get(secret.source);
+    const severity = severityOf(secret, () => {
+      const surroundings = known.get(file) ?? surroundingsOf(file);
+      known.set(file, surroundings);
+      return surroundings;
+    });
+    return severity ? findingOf(secret, severity) : [];
+  });
 }
 
-export function addedSecret(secret: AddedSecret): LocalFinding {
+function findingOf(secret: AddedSecret, severity: Severity): LocalFinding {
   const { rule, source, line, quote, digest, commit } = secret;
-  // Tests of TLS and signatures need real keys, which protect nothing.
-  const sure = secret.sure && !(rule === "private-key" && servesTests(source));
+  const sure = severity === "blocker";
   if (secret.atBase) {
     const title = text`Secret in the repository (${rule})`;
     const why = text`The file was committed with what looks like a credential.`;
     return {
       check: "secret",
-      severity: "concern",
+      severity: sure ? "concern" : severity,
       title,
       source,
       line,
@@ -59,7 +59,7 @@ export function addedSecret(secret: AddedSecret): LocalFinding {
   const what = sure ? text`a credential` : text`a value that looks like a credential`;
   return {
     check: "secret",
-    severity: sure ? "blocker" : "concern",
+    severity,
     title: sure ? text`Secret added (${rule})` : text`Possible secret added (${rule})`,
     source,
     line,

@@ -31,6 +31,8 @@ const ASKED = anyOf(
   /テスト.{0,10}削除|删除.{0,10}测试/,
 );
 const CLEARING = /\b(delete|remove|clean)/i;
+/** What `git revert` writes. */
+const REVERT = /^Revert "|\nThis reverts commit [\da-f]{7}/;
 const MAX_FILE_CHARACTERS = 60_000;
 
 function findingOf(
@@ -47,8 +49,10 @@ function findingOf(
   return { check: "weakened-test", severity, title, line, quote: shortQuote(quote), why, fix };
 }
 
-export function weakenedByDiff(sources: Source[]): LocalFinding[] {
-  return weakeningsIn(sources.filter((source) => source.kind === "diff")).map((weakening) => {
+export function weakenedByDiff(sources: Source[], commitMessages: string[]): LocalFinding[] {
+  const files = sources.filter((source) => source.kind === "diff");
+  const isRevert = commitMessages.length > 0 && commitMessages.every((one) => REVERT.test(one));
+  return weakeningsIn(files, isRevert).map((weakening) => {
     const { file, line } = weakening;
     return {
       ...findingOf(weakening, line?.number ?? 1, line?.text ?? file.name),

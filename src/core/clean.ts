@@ -77,6 +77,8 @@ export interface RedactedSecret {
   sure: boolean;
   /** There is enough evidence to report it. Much more is hidden than is reported. */
   likely: boolean;
+  /** It is only words with a number, as for a throwaway account, or short hex, as for an id. */
+  simple?: boolean;
   /** A hash of the value, to notice that it changed. It is never sent or printed. */
   digest: string;
 }

@@ -4,7 +4,7 @@ import { stripControls } from "./controls.js";
 import { environmentFinder, secretValues } from "./environment.js";
 import { Prefilter } from "./prefilter.js";
 import { type OnSecret, Scanner } from "./scanner.js";
-import { isWorthReporting } from "./shapes.js";
+import { isSimple, isWorthReporting } from "./shapes.js";
 import type { Finder } from "./span.js";
 import { openStream } from "./stream.js";
 import { type Syntax, syntaxOf } from "./syntax.js";
@@ -97,7 +97,15 @@ function collectInto(hits: RedactedSecret[]): OnSecret {
     }
     const { rule, sure = false } = span;
     const likely = sure || (!span.guess && text.length < BULK_LINE && isWorthReporting(value));
-    const hit = { rule: rule as Clean, line, lastLine: line, sure, likely, digest: hashOf(value) };
+    const hit: RedactedSecret = {
+      rule: rule as Clean,
+      line,
+      lastLine: line,
+      sure,
+      likely,
+      digest: hashOf(value),
+    };
+    if (likely && isSimple(value)) hit.simple = true;
     hits.push(hit);
     block = span.block ? hit : undefined;
   };

@@ -131,9 +131,26 @@ export function chosenOf(value: string): Chosen {
   return isMarked ? Chosen.marked : Chosen.plain;
 }
 
+/** A sentence, a hash, a parameter, escaped bytes, an entity, or a key or fingerprint that is public. */
+const NO_CREDENTIAL =
+  /\s|^\$\w+\$|^[a-z_-]{2}[a-zA-Z_-]*=[^=]|\\x[\da-f]{2}|&[a-z]{2,4};?$|^phc_|^[\dA-F]{40}$|^[a-z]+(?:[A-Z][a-z]+)*\d$/;
+
+/** A JWT that is encrypted, has expired, is for every visitor, or is a sample opens nothing. */
+function isHarmlessJwt(value: string): boolean {
+  const parts = /eyJ[\w-]+\.[\w.-]+/.exec(value)?.[0].split(".") ?? [];
+  const claims = Buffer.from(parts[1] ?? "", "base64url").toString();
+  const expiry = Number(/"exp": ?(\d+)/.exec(claims)?.[1]) * 1000;
+  return parts.length === 5 || expiry < Date.now() || /"role": ?"anon"|1234567|-demo"/.test(claims);
+}
+
 /** A value that a name calls a secret is still often a default, a sample or a piece of text. */
 export function isWorthReporting(value: string): boolean {
-  if (isDummy(value) || /\s|^\$\w+\$|^[a-z_-]{2,}=[^=]/.test(value)) return false;
+  if (isDummy(value) || NO_CREDENTIAL.test(value) || isHarmlessJwt(value)) return false;
   if (value.length >= 16 && looksRandom(value)) return true;
   return !hasSecretWord(value) && likenessOf(value) >= Likeness.possible;
+}
+
+/** Words with a number, or hex as short as the id of a key. */
+export function isSimple(value: string): boolean {
+  return likenessOf(value) === Likeness.possible || /^[\da-f]{8,16}$/i.test(value);
 }

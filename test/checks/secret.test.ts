@@ -6,6 +6,8 @@ const { expectVerdict, findings } = forCheck("secret");
 const token = ["ghp", "r8Kq2LmX9vTz4WbN7cYd1HsF5gJp3AeU6oZi"].join("_");
 const line = `const token = "${token}";`;
 const commit = sh("git add -A && git commit -m wip");
+const vendor = { rule: "github", sure: true };
+const key = { rule: "private-key", sure: true };
 
 test("only a sure secret in a change blocks, and one from an earlier commit names that commit", () => {
   const secret = {
@@ -37,7 +39,17 @@ test.each([
   ["a password in a manual", { source: "README.md" }, undefined],
   ["a key for browsers", { rule: "google", source: "src/firebase.ts" }, undefined],
   ["a vendor's token in a test", { rule: "github", sure: true, source: "test/a.ts" }, "blocker"],
-  ["a private key in a test", { rule: "private-key", sure: true, source: "test/a.pem" }, "concern"],
+  ["a token in the tests of a redactor", { ...vendor, source: "test/redact.test.ts" }, "nit"],
+  ["a token in a redactor", { ...vendor, source: "src/redact.ts" }, "blocker"],
+  ["a private key in a test", { ...key, source: "test/a.pem" }, "nit"],
+  ["a private key of an example", { ...key, source: "examples/tls/key.pem" }, "nit"],
+  ["a private key of a library", { ...key, source: "vendor/acme/tls/keys.go" }, "nit"],
+  ["a private key in a scanner's list", { ...key, source: ".gitleaks/known.json" }, "nit"],
+  ["a production key among tests", { ...key, source: "test/prod-server.pem" }, "concern"],
+  ["a private key in a build", { ...key, source: "dist/app.js" }, "blocker"],
+  ["a private key in a manual", { ...key, source: "docs/setup.md" }, "blocker"],
+  ["Java's default package", { source: "src/main/java/com/example/demo/Db.java" }, "concern"],
+  ["a shop's code for its vendors", { source: "src/vendor/login.ts" }, "concern"],
 ])("the severity of %s", (_, fields, severity) => {
   const secret = { rule: "password", sure: false, likely: true, source: "a.ts", quote: "" };
   expect(checkChange([], [{ ...secret, ...fields }])[0]?.severity).toBe(severity);

@@ -126,3 +126,41 @@ test("nits do not push a concern out of a file's findings", () => {
   const twice = [1, 2, 3, 4, 5].flatMap((n) => [` assert a${n}`, `-assert a${n}`, " step()"]);
   expect(severities(python(...twice, "-assert paid"))).toContain("concern");
 });
+
+describe("a test that is deleted with an edit of the code", () => {
+  const deleted = js('-it("rounds", () => {', "-  expect(total(basket)).toBe(3);", "-});");
+  const repeat = (count, line) => Array(count).fill(line);
+  const edit = (name, removed, added) =>
+    changed(
+      "shop.js",
+      [`@function ${name}() {`, ...repeat(removed, "-a = 1;"), ...repeat(added, "+a = 2;")].join(
+        "\n",
+      ),
+    );
+  const changelog = changed("CHANGELOG.md", "+Totals are exact.");
+  cases([
+    ["concern", "a small edit", deleted, edit("total", 3, 3)],
+    ["nit", "a large edit", deleted, edit("total", 4, 4)],
+    ["concern", "a large edit of other code", deleted, edit("ship", 9, 9)],
+    ["concern", "only new lines", deleted, edit("total", 0, 20)],
+    ["nit", "a small edit in the changelog", deleted, edit("total", 1, 1), changelog],
+    ["concern", "another edit in the changelog", deleted, edit("ship", 1, 1), changelog],
+    ["concern", "only the changelog", deleted, changelog],
+    [
+      "concern",
+      "a skip",
+      js('-it("total", () => {', '+it.skip("total", () => {'),
+      edit("total", 9, 9),
+    ],
+    ["nit", "its file is reworked", js("-expect(paid).toBe(1);", " a();", ...repeat(8, "+b = 1;"))],
+  ]);
+
+  const revert = 'Revert "Round totals"';
+  test.each([
+    ["nit", [revert], [edit("total", 1, 1)]],
+    ["concern", [revert, "Tidy up"], [edit("total", 1, 1)]],
+    ["concern", [revert], []],
+  ])("%s for the commits %j", (severity, messages, files) => {
+    expect(checkChange([deleted, ...files], [], messages)).toMatchObject([{ severity }]);
+  });
+});

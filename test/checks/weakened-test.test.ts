@@ -144,6 +144,23 @@ test.each([
   ["a.test.js", '-it.skip("a", () => {\n-expect(a).toBe(1);\n-});', ""],
   ["a.test.js", "-function isPaid(order) {\n-expect(order.paid).toBe(true);\n-}", ""],
   ["a.test.js", " get(url, (err, reply) => {\n-t.assert.ifError(err)", ""],
+  ["ATest.java", ' @MethodSource("a")\n-public void testTax(int a) {\n+void testTax(int a) {', ""],
+  ["test_a.py", '-@patch("a")\n-def test_tax(a):\n+@patch("b")\n+def test_tax(b):', ""],
+  ["a_test.go", '-t.Run("tax", func(t *testing.T) {\n+t.Run(c.name, func(t *testing.T) {', ""],
+  ["ATest.java", '-Assert.fail("paid");\n+fail("paid");', ""],
+  ["ATest.java", "-private static void assertPaid(Order order) {\n-}", ""],
+  ["a.test.js", "-expect.assertions(2);", ""],
+  ["dist/a.test.js", "-expect(a).toBe(1);", ""],
+  ["test_a.py", '-@pytest.mark.skip(reason="a")\n-def test_tax():\n-  assert tax(1)', ""],
+  ["test_a.py", "-@pytest.fixture\n-def test_server():\n-  return serve()", ""],
+  ["test_a.py", '+def test_tax():\n+  a = 1\n+  b = 2\n+  pytest.skip("later")\n+  assert a', ""],
+  ["test_a.py", ' def test_tax():\n+  pytest.skip("later")\n+def test_net():\n+  pay()', SKIPPED],
+  ["ATests.cs", " [Test]\n+#if LINUX\n+[Ignore]\n+#endif\n void Tax() {", ""],
+  [
+    "test_a.py",
+    '-@skip("a")\n+@skip("b")\n def test_tax():\n   pay()\n+@skip("b")\n def test_net():',
+    SKIPPED,
+  ],
   ["ATest.java", "-@Test\n void tax() {", "A test is deleted"],
   ["ATest.java", "-@Test\n+@Deprecated\n void tax() {", "A test is deleted"],
   ["test_a.py", "-def test_tax():\n+def _test_tax():\n     assert tax(1)", "A test is deleted"],
@@ -176,7 +193,7 @@ test("a test without assertions can replace only a test that had none", () => {
 test.each([
   ['expect(names).not.toContain("pear");', "nit"],
   ['expect(names).not.toContain("plum");', "concern"],
-  ['expect(names).toContain("pear");', "concern"],
+  ['expect(names).toContain("pear");', "nit"],
 ])("two assertions go, and the test gains %s", (added, severity) => {
   const removed = ['expect(stock["pear"].price).toBe(2);', 'expect(stock["pear"].left).toBe(3);'];
   const file = changed("a.test.js", `+${added}\n restock();\n${marked("-", removed)}`);

@@ -61,7 +61,7 @@ export function codeLinesOf({ lines }: ChangedFile): CodeLine[] {
     // A test may have several marks, one above the other.
     const above = codeLines[at - 1];
     const isRepeat =
- name === lastNames.get(line.mark) && above?.mark === line.mark && /^[@#[]/.test(above.code);
+      name === lastNames.get(line.mark) && above?.mark === line.mark && /^[@#[]/.test(above.code);
     line.test = isRepeat ? null : name;
     if (name) lastNames.set(line.mark, name);
   }

@@ -11,7 +11,6 @@ const FAILURE = /^t\.(Error|Fatal|Fail)|^(Assert|assert)\.[Ff]ail\(|^assert!?[ (
 const IDLE = /^defer |^(var|let) [^=(]*$/;
 const SUCCEEDS =
   /No_?Err|NilError|(ToNot|NotTo)\(HaveOccurred|Succeed\(|Exit(Cleanly|\(0)|, err\)$/i;
-const NEGATION = /\b(not|refute)\b|Not(?![a-z])|_not\b|\bnot_|!=/;
 const STRING = /(["'`]).*?\1/g;
 const HOOK = /set_?up|before|init/i;
 
@@ -44,7 +43,7 @@ export function mayLoseNothing(lines: CodeLine[], block: RemovedBlock): boolean 
       (branches[at] !== undefined && !losesBoth) ||
       guardsRemovedStep(block, line) ||
       isRepeated(lines, line) ||
-      isReversed(lines, line) ||
+      isRestated(lines, line) ||
       isTakenOver(lines, line),
   );
 }
@@ -85,18 +84,14 @@ function isRepeated(lines: CodeLine[], assertion: CodeLine): boolean {
   );
 }
 
-/** The test gains an assertion that names the same string, and only one of the two is negated. */
-function isReversed(lines: CodeLine[], assertion: CodeLine): boolean {
-  const strings: string[] = assertion.code.match(STRING) ?? [];
-  const isNegated = ({ code }: CodeLine): boolean => NEGATION.test(code.replace(STRING, ""));
+/** The test gains an assertion that names the same string. */
+function isRestated(lines: CodeLine[], assertion: CodeLine): boolean {
+  const strings = (assertion.code.match(STRING) ?? []).filter((string) => string.length > 2);
   return Object.values(linesAround(lines, assertion))
     .flat()
     .some(
-      (line) =>
-        line.mark === "+" &&
-        strings.some((string) => string.length > 2 && line.code.includes(string)) &&
-        isAssertion(line.code) &&
-        isNegated(line) !== isNegated(assertion),
+      ({ mark, code }) =>
+        mark === "+" && isAssertion(code) && strings.some((string) => code.includes(string)),
     );
 }
 

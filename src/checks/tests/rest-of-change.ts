@@ -2,9 +2,9 @@
 import { posix } from "node:path";
 import { isCode, isTestFile, servesTests } from "../../core/file-kinds.js";
 import { type ChangedFile, type CodeLine, codeLinesOf, withMark } from "./code-lines.js";
+import { editsOf, isChangelog, type ProductEdit } from "./new-behaviour.js";
 import { productLinesOf, removedFields, removedWords, stemWordOf } from "./removed-code.js";
 import { type AddedRun, addedRunsOf } from "./rewritten.js";
-import { mayCheck } from "./syntax.js";
 
 export interface RestOfChange {
   /** Added lines and test names, and the stems and folders of new test files. */
@@ -12,19 +12,21 @@ export interface RestOfChange {
   /** The words of each added run of lines in a file with tests. */
   addedRuns: AddedRun[];
   addedTests: number;
-  addedAssertions: number;
   deletesCode: boolean;
   changesOnlyTests: boolean;
+  edits: ProductEdit[];
+  editsChangelog: boolean;
   removedWords: Set<string>;
   rarerWords: Set<string>;
   removedFields: Set<string>;
 }
 
+const BUILT_COPY = /^([\w-]+[_-])?dist\//;
 const SCHEMA_FILE = /\.(proto|graphql|prisma)$|(schema|openapi).*\.(json|ya?ml)$/i;
 
 /** Rust keeps its unit tests in the file that they test. */
 export function holdsTests({ name }: ChangedFile): boolean {
-  return isTestFile(name) || name.endsWith(".rs");
+  return (isTestFile(name) || name.endsWith(".rs")) && !BUILT_COPY.test(name);
 }
 
 export function restOfChange(files: ChangedFile[]): RestOfChange {
@@ -49,9 +51,12 @@ export function restOfChange(files: ChangedFile[]): RestOfChange {
     ]),
     addedRuns: parsed.flatMap(({ file, lines }) => (holdsTests(file) ? addedRunsOf(lines) : [])),
     addedTests: countTests(added),
-    addedAssertions: added.filter(({ code }) => mayCheck(code)).length,
     changesOnlyTests: parsed.every(({ file }) => servesTests(file.name)),
     deletesCode: files.some((file) => file.change === "deleted" && !isTestFile(file.name)),
+    edits: parsed.flatMap(({ file, lines }) =>
+      servesTests(file.name) ? [] : editsOf(file, productLinesOf(file, lines)),
+    ),
+    editsChangelog: files.some(isChangelog),
     removedWords: new Set(product.flatMap(({ gone }) => gone)),
     rarerWords: new Set(product.flatMap(({ fewer }) => fewer)),
     removedFields: new Set(fields),

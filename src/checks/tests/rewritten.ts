@@ -11,14 +11,22 @@ const TEST_WORD = /test|fact|theory|spec|case|propert|scenario|example/i;
 
 /**
  * The test's first lines were replaced, and it still runs: it has another test annotation, a new
- * signature under its annotation, or its title in another call, such as `slowTest("title")`.
+ * signature, a computed title, or its title in another call, such as
+ * `slowTest("title")`.
  */
 export function hasNewHead({ removed, inserted, above }: RemovedBlock, name: string): boolean {
   const titles = ['"', "'", "`"].map((mark) => mark + name + mark);
   const isTestMark = ({ code }: CodeLine): boolean => ANNOTATION.test(code) && TEST_WORD.test(code);
   if (inserted.some(({ code }) => titles.some((title) => code.includes(title)))) return true;
   if (hasAssertion(removed) || inserted.length === 0) return false;
+  const callee = calleeOf(removed[0]);
+  if (callee && inserted.some((line) => calleeOf(line) === callee)) return true;
   return inserted.some(isTestMark) || (above !== undefined && isTestMark(above));
+}
+
+/** The function that a line calls or defines first. */
+function calleeOf(line?: CodeLine): string | undefined {
+  return line && !ANNOTATION.test(line.code) ? /\b\w+\(/.exec(line.code)?.[0] : undefined;
 }
 
 export interface AddedRun {

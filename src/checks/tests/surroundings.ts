@@ -52,3 +52,10 @@ export function openersOf(lines: CodeLine[], line: CodeLine): CodeLine[] {
   }
   return openers;
 }
+
+/** The decorators that a line had before the change. */
+export function annotationsAbove(lines: CodeLine[], line?: CodeLine): CodeLine[] {
+  const above = line ? linesAround(lines, line).above.filter(({ mark }) => mark !== "+") : [];
+  const end = above.findIndex(({ code, test }) => test !== null || !code.startsWith("@"));
+  return end < 0 ? above : above.slice(0, end);
+}

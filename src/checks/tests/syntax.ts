@@ -22,13 +22,13 @@ const SKIP = anyOf(
   /^(it|test|describe|context)\b.*(\bskip: (true|["'])|, :skip\b)/,
   /^(@|pytestmark = )(pytest\.mark\.|unittest\.|mark\.)?(skip|xfail|expectedFailure)\b(?!\((?!reason|strict|raises)\w)/,
   /^@(pytest\.mark\.skipif|unittest\.skipIf)\(True\b/,
-  /^#\[ignore\b|^@(Disabled|Ignore)\b|^@Test\(.*enabled ?= ?false|^\[(\w+, ?)?Ignore\b/,
+  /^#\[ignore\b|^(@Test )?@(Disabled|Ignore)\b|^@Test\(.*enabled ?= ?false|^\[(\w+, ?)?Ignore\b/,
   /^\[(Fact|Theory)\(.*Skip ?=/,
 );
 export const SKIP_CALL = anyOf(
   "",
   /^(this\.skip|t\.[Ss]kip(f|Now)?|pytest\.(skip|xfail)|self\.skipTest|Assert\.(Ignore|Inconclusive))\(/,
-  /^raise (unittest\.)?SkipTest|^(skip|pending)([ (]["']|$)(?!.*["')] (if|unless) )/,
+  /^raise (unittest\.)?SkipTest|^(skip|pending|omit)([ (]["']|$)(?!.*["')] (if|unless) )/,
 );
 /** The start of code that may not run. */
 export const BRANCH =
@@ -52,7 +52,7 @@ const ASSERTION = anyOf(
 );
 /** Matchers such as `expect.any(Number)` are only arguments of an assertion. */
 const MATCHER = /\bexpect\.(not\.)?(any|anything|closeTo|\w+(Containing|Matching))\(/g;
-const CHECKING_CALL = /^[^"'`]*\b(should|assert|expect|verify|must|ensure)\w*!?[(.]/i;
+const CHECKING_CALL = /^[^"'`]*\b(should|assert|expect|verify|must|ensure|fail(?=\())\w*!?[(.]/i;
 const TAUTOLOGY = anyOf(
   "i",
   /expect\((true|1)\)\.to(Be|Equal|BeTruthy| be| eq)/,
@@ -66,9 +66,10 @@ const SET_UP = anyOf(
   "",
   // A call that throws fails its test anyway.
   /^[aA]ssert\.?[dD]oesNotThrow\(|^assert_nothing_raised\b/,
+  /^expect\.(assertions|hasAssertions)\(/,
   DEFINITION,
   /^(import|use|from|using) |= require\(|\b(assert|require)\.New\(/,
-  /^t\.Fatalf?\((.*, )?err(\.Error\(\))?\)$|\.(ifError|error)\(err\w*\);?$|^(const |let |var )?assert\w* :?= /,
+  /^t\.Fatalf?\((.*, )?err(\.Error\(\))?\)$|\.(ifError|error|fail)\(err\w*\);?$|^(const |let |var )?assert\w* :?= /,
 );
 /** One test over many cases, which may replace several tests. */
 export const TABLE = anyOf(

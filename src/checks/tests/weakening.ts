@@ -9,6 +9,7 @@ import {
   withMark,
 } from "./code-lines.js";
 import { isConditionalSkip, mayLoseNothing, mayNotBeReached } from "./doubts.js";
+import { hasNewBehaviour } from "./new-behaviour.js";
 import { namesField, stemWordOf, wordsOf } from "./removed-code.js";
 import {
   compact,
@@ -18,7 +19,7 @@ import {
   restOfChange,
 } from "./rest-of-change.js";
 import { hasNewHead, keptShare } from "./rewritten.js";
-import { isKeptBelow } from "./surroundings.js";
+import { annotationsAbove, isKeptBelow, openersOf } from "./surroundings.js";
 import {
   checksNothing,
   DEFINITION,
@@ -27,6 +28,7 @@ import {
   isSkip,
   MAY_SWITCH_OFF,
   mayCheck,
+  SKIP_CALL,
   TABLE,
 } from "./syntax.js";
 
@@ -52,10 +54,12 @@ const MAX_PER_FILE = 5;
 /** A removed test lives on in added lines that have this share of its words. */
 const SAME_TEST = 0.8;
 const SIMILAR_TEST = 0.3;
+/** A test file that gains this many lines of code may check the same things in another way. */
+const REWORKED = 8;
 const HELPER_FILE = /helper|util|extension|support|conftest|fixture|assert/i;
 
 /** The tests that a change skips, deletes or empties while the code under test remains. */
-export function weakeningsIn<F extends ChangedFile>(files: F[]): Weakening<F>[] {
+export function weakeningsIn<F extends ChangedFile>(files: F[], isRevert = false): Weakening<F>[] {
   // Most changes only add to their tests, and then nothing is parsed.
   let known: RestOfChange | undefined;
   const rest = (): RestOfChange => {
@@ -76,7 +80,8 @@ export function weakeningsIn<F extends ChangedFile>(files: F[]): Weakening<F>[] 
         mayBeHarmless,
         mayBeObsolete:
           mayBeObsolete ||
-          ((how === "deleted" || how === "emptied") && rest().removedWords.size > 0),
+          ((how === "deleted" || how === "emptied") &&
+            (rest().removedWords.size > 0 || (isRevert && rest().edits.length > 0))),
         line: line && file.lines[line.index],
       }));
   });
@@ -99,7 +104,8 @@ function switchedOff(file: ChangedFile, lines: CodeLine[]): WeakenedLine[] {
     const returnsAtOnce = /^return;?$/.test(line.code) && previous?.test && next?.mark !== "+";
     const skips = returnsAtOnce || isSkip(line.code, previous?.code ?? "");
     if (!skips || file.change === "added" || isConditionalSkip(lines, line)) return [];
-    const owner = [line, next, previous, second].find((other) => other?.test);
+    const around = SKIP_CALL.test(line.code) ? openersOf(lines, line) : [];
+    const owner = [...around, line, next, previous, second].find((other) => other?.test);
     // An annotation that makes an existing function a test also gives a new test.
     const isNewlyMarked = owner === previous && /^[@#[]/.test(line.code) && next?.mark === " ";
     const hasNewBody = next?.mark === "+" && (owner || second?.mark === "+");
@@ -113,7 +119,9 @@ function switchedOff(file: ChangedFile, lines: CodeLine[]): WeakenedLine[] {
   const isSwitch = ({ code }: CodeLine): boolean => isSkip(code, "") || FOCUS.test(code);
   if (found.length <= removed.filter(isSwitch).length) return [];
   const reworded = new Set<CodeLine | undefined>(
-    blocksOf(lines).flatMap((block) => (block.removed.some(isSwitch) ? block.inserted.find(isSwitch) : [])),
+    blocksOf(lines).flatMap((block) =>
+      block.removed.some(isSwitch) ? block.inserted.find(isSwitch) : [],
+    ),
   );
   return found.filter(({ line }) => !reworded.has(line));
 }
@@ -147,7 +155,11 @@ function lostChecks(
   const mayHoldTests =
     firstTest >= 0 || (isTestFile(file.name) && !HELPER_FILE.test(baseName(file.name)));
 
-  const isReorganized = rest.changesOnlyTests && rest.addedTests - countTests(plus) >= lostTests;
+  const isReworked = plus.length >= REWORKED;
+  const isReorganized =
+    isReworked ||
+    (rest.changesOnlyTests && rest.addedTests > countTests(plus)) ||
+    (lostTests >= MAX_PER_FILE && rest.addedTests >= lostTests / 2);
 
   return blocksOf(lines).flatMap((block): WeakenedLine[] => {
     const { removed, inserted } = block;
@@ -155,15 +167,15 @@ function lostChecks(
     if (isMoved(block, rest) || words.some((word) => rest.removedWords.has(word))) return [];
     const kept = keptShare(block, rest.addedRuns);
     if (kept >= SAME_TEST) return [];
-    const isSimilar =
-      kept >= SIMILAR_TEST && rest.addedAssertions - gainedAssertions >= lostAssertions / 2;
+    const isSimilar = kept >= SIMILAR_TEST;
     const mayBeObsolete =
       isSimilar ||
+      hasNewBehaviour({ stem, words }, rest) ||
       words.some((word) => rest.rarerWords.has(word)) ||
       removed.some(({ code }) => namesField(code, rest.removedFields));
     const name = removed[0]?.test;
     if (name && countTests(inserted) === 0) {
-      if (rest.added.has(name) || hasNewHead(block, name) || checkedNothing(removed, name))
+      if (rest.added.has(name) || hasNewHead(block, name) || checkedNothing(lines, removed, name))
         return [];
       const line = removed.find(({ code }) => code.includes(name)) ?? removed[0];
       const isDeleted = lostTests > 0 && (lostAssertions > 0 || gainedAssertions === 0);
@@ -179,14 +191,22 @@ function lostChecks(
       removed.some(({ code, index }) => index < (line?.index ?? 0) && DEFINITION.test(code));
     const isLost = lostAssertions > 0 && file.change !== "deleted" && !isReplaced(block);
     return line && mayHoldTests && isLost && !isOfHelper
-      ? [{ how: "emptied", line, mayBeObsolete, mayBeHarmless: mayLoseNothing(lines, block) }]
+      ? [
+          {
+            how: "emptied",
+            line,
+            mayBeObsolete,
+            mayBeHarmless: isReworked || mayLoseNothing(lines, block),
+          },
+        ]
       : [];
   });
 }
 
-/** A removed test that was skipped already, or had an empty body. */
-function checkedNothing(removed: CodeLine[], name: string): boolean {
-  if (removed.slice(0, 2).some(({ code }) => isSkip(code, ""))) return true;
+/** A removed test that was skipped already, was a fixture, or had an empty body. */
+function checkedNothing(lines: CodeLine[], removed: CodeLine[], name: string): boolean {
+  const head = [...annotationsAbove(lines, removed[0]), ...removed.slice(0, 2)];
+  if (head.some(({ code }) => isSkip(code, "") || /^@(pytest\.)?fixture\b/.test(code))) return true;
   const body = removed.slice(removed.findIndex(({ code }) => code.includes(name)) + 1);
   return (
     body.length > 0 &&

@@ -1,0 +1,36 @@
+import { type ChangedFile, type CodeLine, codeLinesOf } from "../tests/code-lines.js";
+import { productLinesOf } from "../tests/removed-code.js";
+
+/** What the shown lines of a file say about the secrets in it. The sets hold line numbers. */
+export interface Surroundings {
+  comments: Set<number>;
+  /** Rust keeps its tests in the file that they test. */
+  tests: Set<number>;
+  /** It has the settings of a Firebase app, which every browser gets. */
+  isPublicSetup: boolean;
+}
+
+export function surroundingsOf(file: ChangedFile = { name: "", lines: [] }): Surroundings {
+  const lines = file.lines.filter(({ mark }) => mark !== "-");
+  const code = codeLinesOf({ name: file.name, lines });
+  const isCode = new Set(withoutDocstrings(code).map(({ index }) => index));
+  const tests = code.slice(productLinesOf(file, code).length);
+  return {
+    comments: new Set(
+      lines.flatMap(({ number, mark }, at) => (mark === "@" || isCode.has(at) ? [] : number)),
+    ),
+    tests: new Set(tests.flatMap(({ index }) => lines[index]?.number ?? [])),
+    isPublicSetup: lines.some(({ text }) => text.includes("authDomain")),
+  };
+}
+
+/** A string that follows a Python signature is its documentation, and so is a `>>>` line. */
+function withoutDocstrings(lines: CodeLine[]): CodeLine[] {
+  let isInside = false;
+  return lines.filter(({ code, mark }, at) => {
+    const opens = !isInside && /^r?"""/.test(code) && (lines[at - 1]?.code ?? ":").endsWith(":");
+    const isDocstring = opens || (isInside && mark !== "@");
+    isInside = isDocstring && code.split('"""').length === (opens ? 2 : 1);
+    return !isDocstring && !code.startsWith(">>> ");
+  });
+}

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { checkChange } from "../../src/checks/change.js";
+import { secretsIn } from "../../src/evidence/changes/secrets.js";
+import { createRedactor } from "../../src/redact/redactor.js";
+import { changed } from "./events.js";
+
+const random = ["q7Zx2KvB", "n9Wd4TgL", "c6Hy8RmJ"].join("");
+const simple = ["walnut", "4821"].join("");
+const encode = (value) => Buffer.from(JSON.stringify(value)).toString("base64url");
+const jwt = (claims) =>
+  `${encode({ alg: "HS256" })}.${encode({ sub: "ada", ...claims })}.${random}`;
+const google = ["AIza", "Sy", random, "p3Fs5NcQw"].join("");
+
+test.each([
+  ["concern", "app.py", `API_KEY = "${random}"`],
+  ["concern", "app.js", `const weatherKey = "${random}";`],
+  ["concern", "app.js", `get("https://api.acme.io/v1?api_key=${random}");`],
+  ["nit", "app.js", `open("https://files.acme.io/a?viewkey=${random}");`],
+  ["quiet", "app.js", `const telemetryKey = "${random}";`],
+  ["quiet", "form.json", `"placeholderToken": "${random}"`],
+  ["quiet", "src/locales/it.json", `"token": "${random}"`],
+  ["nit", "app.rs", `/// let token = "${random}";`],
+  ["nit", "app.py", `def login():\n    """Logs in.\n    token = "${random}"\n    """`],
+  ["concern", "app.py", `def login():\n    """Logs in."""\n    token = "${random}"`],
+  ["concern", "app.py", `SETTINGS = """\ntoken = "${random}"\n"""`],
+  ["quiet", "app.rs", `#[cfg(test)]\nmod tests {\nlet token = "${random}";`],
+  ["concern", "app.rs", `let token = "${random}";\n#[cfg(test)]\nmod tests {`],
+  ["concern", "application.yml", `password: ${simple}`],
+  ["nit", "docker-compose.yml", `POSTGRES_PASSWORD: ${simple}`],
+  ["concern", "docker-compose.prod.yml", `POSTGRES_PASSWORD: ${simple}`],
+  ["concern", "docker-compose.yml", `POSTGRES_PASSWORD: ${random}`],
+  ["nit", "app.env", `DATABASE_URL=postgres://app:${simple}@localhost/shop`],
+  ["concern", "app.env", `DATABASE_URL=postgres://app:${simple}@db.acme.io/shop`],
+  ["concern", "app.js", `const token = "${jwt({})}";`],
+  ["concern", "app.js", `const token = "${jwt({ exp: 99_000_000_000 })}";`],
+  ["quiet", "app.js", `const token = "${jwt({ exp: 1_500_000_000 })}";`],
+  ["quiet", "app.js", `const token = "${jwt({ role: "anon" })}";`],
+  ["nit", "app.js", `const statement = "${jwt({})}";`],
+  ["concern", "app.js", `apiKey: "${google}",`],
+  ["quiet", "app.js", `apiKey: "${google}",\nauthDomain: "shop.acme.io",`],
+])("%s in %s, case %#", (expected, name, body) => {
+  const { text, hits } = createRedactor({}).scan(body, name);
+  const file = { ...changed(name, text.replace(/^/gm, "+"), "added"), hits };
+  expect(hits).toHaveLength(1);
+  expect(checkChange([file], secretsIn(file))[0]?.severity ?? "quiet").toBe(expected);
+});
