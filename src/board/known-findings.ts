@@ -82,7 +82,7 @@ function recognize(
   checked: LocalFinding[],
   stored: StoredFinding[],
   team: KnownFindings["team"],
-  { transcript }: Inputs["evidence"],
+  { transcript, secrets }: Inputs["evidence"],
 ): TrackedFinding[] {
   const usedIds = new Set(stored.map(({ tracked }) => tracked.finding.id));
   const unmatched = new Map<Clean, StoredFinding[]>();
@@ -90,11 +90,15 @@ function recognize(
     const key = dismissalHash(row.tracked);
     if (row.tracked.finding.check) unmatched.set(key, [...(unmatched.get(key) ?? []), row]);
   }
+  const tokens = new Set(secrets.flatMap(({ sure, digest }) => (sure ? digest : [])));
   return checked.map(({ digest, ...finding }) => {
     // The same words in another session are another finding.
     const session = finding.source === transcript?.source.name ? transcript.info.path : null;
     const tracked = track({ ...finding, roles: [], verified: true }, shortHash(undefined, session));
-    if (digest !== undefined) tracked.secretHash = shortHash(digest, session);
+    if (digest !== undefined) {
+      tracked.secretHash = shortHash(digest, session);
+      tracked.unguessable = finding.check !== "secret" || tokens.has(digest);
+    }
     const candidates = unmatched.get(dismissalHash(tracked)) ?? [];
     const index = candidates.findIndex((row) => sameLocalFinding(row.tracked, tracked));
     const [before] = index < 0 ? [] : candidates.splice(index, 1);

@@ -3,8 +3,8 @@ import { isSourceName } from "../core/file-kinds.js";
 import { type Blob, readFiles, type TreeFile } from "../git/blobs.js";
 import type { Repository } from "../git/repository.js";
 import { isRegular, type Tree } from "../git/tree.js";
-import { decodeExactly, SHOWN_BYTE, toUtf8 } from "./encodings.js";
-import { type Conversion, conversionsOf } from "./filters.js";
+import { decodeExactly, narrowWideText, SHOWN_BYTE, toUtf8 } from "./encodings.js";
+import { type Conversion, conversionsOf, removesOutputs } from "./filters.js";
 import { isNotebookName, readNotebook } from "./notebook.js";
 
 /** A file as git would commit it, and as a reviewer would read it. Only `text` kinds are sent. */
@@ -22,6 +22,10 @@ export interface Content {
   text: string;
   /** More that git would store, such as a notebook's outputs. It is only searched for secrets. */
   unsent?: string;
+  /** `text` and `unsent` do not hold all of it, so it must be searched for secrets piece by piece. */
+  hasMore?: boolean;
+  /** For a pointer of Git LFS, the id of its content. */
+  lfsId?: string;
   /** A notebook as it is saved. */
   json?: string;
   /** The filter or encoding that git would apply to it. */
@@ -37,13 +41,14 @@ export interface FileVersions {
 }
 
 export const SAMPLE_LENGTH = 8000;
-export const SEARCHED_BYTES = 2 ** 20;
+/** This much of a binary file is searched with every rule, and the rest for certain credentials. */
+const SEARCHED_BYTES = 2 ** 20;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they mark a file as binary
 const NON_TEXT = /[\0-\x06\x0e-\x1a\x1c-\x1f\uFFFD]/g;
 
 const CONTROL_PICTURES = 0x2400;
 const LFS_POINTER =
-  /^version https:\/\/git-lfs\.github\.com\/spec\/v1\n(ext-\S+ \S+\n)*oid sha256:\w{64}\nsize (\d+)\n?$/;
+  /^version https:\/\/git-lfs\.github\.com\/spec\/v1\n(ext-\S+ \S+\n)*oid sha256:(\w{64})\nsize (\d+)\n?$/;
 const CIPHERTEXT =
   /^(\0GITCRYPT|U2FsdGVk|\$ANSIBLE_VAULT|# STRONGBOX|age-encryption|-+BEGIN (AGE|PGP MESSAGE))|ENC\[AES/;
 
@@ -69,12 +74,16 @@ function storedContent(path: string, { size, bytes }: Blob): Content {
   const head = decode(bytes.subarray(0, SAMPLE_LENGTH));
   if (head.startsWith("\0GITCRYPT")) return { kind: "encrypted", size, text: "" };
   const pointer = LFS_POINTER.exec(head);
-  if (pointer) return { kind: "lfs", size: Number(pointer[2]), text: "", unsent: head };
-  if (isBinary(head, isSourceName(path) || head.startsWith("#!"))) {
-    const strings = decode(bytes.subarray(0, SEARCHED_BYTES)).match(/[ -~]{16,}|^#!/g) ?? [];
-    return { kind: "binary", size, text: strings.join("\n") };
+  if (pointer) {
+    const [, , lfsId, length] = pointer;
+    return { kind: "lfs", size: Number(length), text: "", unsent: head, hasMore: true, lfsId };
   }
-  if (bytes.length < size) return { kind: "oversize", size, text: head };
+  if (isBinary(head, isSourceName(path) || head.startsWith("#!"))) {
+    const start = narrowWideText(Buffer.from(bytes.subarray(0, SEARCHED_BYTES)).toString("latin1"));
+    const strings = start.match(/[ -~]{16,}|^#!/g) ?? [];
+    return { kind: "binary", size, text: strings.join("\n"), hasMore: size > SEARCHED_BYTES };
+  }
+  if (bytes.length < size) return { kind: "oversize", size, text: head, hasMore: true };
   return textContent(path, decodeExactly(bytes), size);
 }
 
@@ -85,18 +94,25 @@ function contentOf({ path, entry }: TreeFile, blob: Blob | null, conversion: Con
   const { filter, encoding } = entry.onDisk ? conversion : ({} as Conversion);
   if (conversion.encrypted) {
     // If the filter is not set up, git stores plain text, and its secrets do get published.
-    const stored = filter?.kind === "encrypting" ? "" : storedContent(path, blob).text;
-    return { kind: "encrypted", size, text: "", unsent: CIPHERTEXT.test(stored) ? "" : stored };
+    if (filter?.kind === "encrypting") return { kind: "encrypted", size, text: "" };
+    const { text, json = text, hasMore } = storedContent(path, blob);
+    // Some tools encrypt only the values of a file, and one more may have been added as plain text.
+    if (CIPHERTEXT.test(json)) return { kind: "encrypted", size, text: "", hasMore: true };
+    return { kind: "encrypted", size, text: "", unsent: json, hasMore };
   }
-  const bytes = encoding && blob.bytes.length === size ? toUtf8(blob.bytes, encoding) : blob.bytes;
+  const bytes = encoding ? blob.bytes.length === size && toUtf8(blob.bytes, encoding) : blob.bytes;
   if (!bytes) return { kind: "unconverted", size, text: "", conversion: `encoding ${encoding}` };
   const content = storedContent(path, bytes === blob.bytes ? blob : { size: bytes.length, bytes });
   if (!filter || content.kind === "lfs") return content;
-  if (filter.kind === "lfs")
-    return { kind: "lfs", size, text: "", unsent: content.text.slice(0, SEARCHED_BYTES) };
+  if (filter.kind === "lfs") {
+    const unsent = (content.json ?? content.text).slice(0, SEARCHED_BYTES);
+    return { kind: "lfs", size, text: "", unsent, hasMore: size > SEARCHED_BYTES };
+  }
   const name = `filter ${filter.name}`;
-  if (filter.kind === "notebook" && content.json)
-    return { ...content, unsent: "", conversion: name };
+  if (filter.kind === "notebook" && content.json) {
+    const unsent = removesOutputs(filter, content.json) ? "" : content.unsent;
+    return { ...content, unsent, conversion: name };
+  }
   return { kind: "unconverted", size, text: "", conversion: name };
 }
 

@@ -57,3 +57,14 @@ export function encodingNote(lines: { text: string }[]): Clean | null {
   const replaced = lines.some((line) => line.text.search(SHOWN_BYTE) >= 0);
   return replaced ? text`not UTF-8 text throughout; such bytes are replaced by \uFFFDxNN` : null;
 }
+
+/** UTF-16 has a NUL beside each ASCII character, and UTF-32 has three. */
+const WIDE_TEXT = /[\t\n\r -~]\0(?:(?:[\t\n\r -~]\0){15,}|\0\0(?:[\t\n\r -~]\0\0\0){15,})/g;
+
+/** Turns such text, in bytes that were read as Latin-1, into plain text. */
+export function narrowWideText(bytes: string): string {
+  if (!bytes.includes("\0")) return bytes;
+  return bytes.replace(WIDE_TEXT, (run) =>
+    Buffer.from(run, "latin1").toString("utf16le").replaceAll("\0", ""),
+  );
+}

@@ -7,7 +7,7 @@ export interface Conversion {
   /** The attributes of any version give it an encrypting filter. */
   encrypted?: boolean;
   /** The filter that git would run now. */
-  filter?: { name: string; kind: FilterKind };
+  filter?: { name: string; kind: FilterKind; command: string };
   /** Its `working-tree-encoding`. */
   encoding?: string;
 }
@@ -18,6 +18,17 @@ const ENCRYPTING_NAME =
   /crypt|cipher|conceal|gpg|pgp|sops|openssl|strongbox|nerps|(?<![a-z])(age|enc|gitenc|vault)(?![a-z])/i;
 const ENCRYPTING_COMMAND = /crypt\b|\b(gpg2?|sops|openssl enc|r?age +-|ansible-vault|strongbox)/i;
 const NOTEBOOK_CLEANER = /\bnb|ipynb|jupyter|notebook|output/i;
+
+const REMOVES_OUTPUTS = /strip.?out|clear.?output|remove.?(all.?)?output|outputs\W*(= *\[\]|\))/i;
+const KEEPS_OUTPUTS = /keep.?output|init_cell|max.size/i;
+
+/** Some cleaners remove only metadata, and a notebook can ask to keep a cell's outputs. */
+export function removesOutputs(
+  { name, command }: { name: string; command: string },
+  json: string,
+): boolean {
+  return REMOVES_OUTPUTS.test(`${name} ${command}`) && !KEEPS_OUTPUTS.test(command + json);
+}
 
 /** Filters are never run, so their kind is known only from their name and their command. */
 export function filterKind(repository: Repository, attributes: Attributes = {}): FilterKind | null {
@@ -44,7 +55,7 @@ export async function conversionsOf(
     const runs = kind && cleanCommand(repository, current);
     return {
       encrypted: versions.some((all) => filterKind(repository, all.get(path)) === "encrypting"),
-      filter: runs ? { name: current.filter as string, kind } : undefined,
+      filter: runs ? { name: current.filter as string, kind, command: runs } : undefined,
       encoding: current["working-tree-encoding"],
     };
   };

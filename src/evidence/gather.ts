@@ -11,7 +11,7 @@ import { isDocs, servesTests } from "../core/file-kinds.js";
 import type { Repository } from "../git/repository.js";
 import { commitTree, type Tree } from "../git/tree.js";
 import type { TranscriptEvent, TranscriptInfo } from "../transcripts/events.js";
-import type { TranscriptEvidence } from "../transcripts/read.js";
+import type { TranscriptContext, TranscriptEvidence } from "../transcripts/read.js";
 import { scopeChange, scopeTree } from "./changes/scope-change.js";
 import type { GatherContext, Gathered, InputContext } from "./context.js";
 import { textMeter } from "./limits.js";
@@ -45,10 +45,11 @@ export async function gather(
   const stored = scope.kind === "staged" || isCommittedScope(scope);
   const root = repository?.root ?? host.cwd;
   const inputs = { ...context, root, repoFiles, lookups, stored, stdin: options.stdin };
+  const reading = inputsOf(scope, options, inputs);
   const [change, read, transcript] = await Promise.all([
     repository && scope.kind !== "none" ? scopeChange(scope, { ...context, repository }) : null,
-    inputsOf(scope, options, inputs),
-    transcriptOf(options, inputs),
+    reading,
+    transcriptOf(options, inputs, reading),
   ]);
   const { parts: named, notices } = (await scope.only?.finish(change, read)) ?? {
     parts: read,
@@ -66,7 +67,7 @@ export async function gather(
     lookups,
     repoFiles,
     transcript,
-    notices: [...(change?.notices ?? []), ...notices],
+    notices,
   };
 }
 
@@ -137,6 +138,7 @@ const visited = new WeakMap<TranscriptVisit, Promise<TranscriptEvidence>>();
 async function transcriptOf(
   options: EvidenceOptions,
   context: InputContext & ReviewContext,
+  otherInputs: Promise<unknown>,
 ): Promise<TranscriptEvidence | null> {
   const { transcript, finalMessage, transcriptVisit: visit = {} } = options;
   if (transcript === undefined) return null;
@@ -145,15 +147,21 @@ async function transcriptOf(
   const { readTranscript } = await import("../transcripts/read.js");
   const { allowedPath } = await import("./inputs/open.js");
   const path = transcript === "latest" ? transcript : await allowedPath(transcript, context);
+  let findPrivate: TranscriptContext["findPrivate"];
+  if (context.command !== "check") {
+    const { privateFinder } = await import("./inputs/private-content.js");
+    // A patch may add ignore patterns.
+    await otherInputs;
+    findPrivate = await privateFinder(context);
+  }
+  // The checks' read has the private files in it, so it is shared only if there are none.
   const reading =
-    visited.get(visit) ?? readTranscript(path, { ...context, finalMessage, since: visit.since });
+    (!findPrivate && visited.get(visit)) ||
+    readTranscript(path, { ...context, finalMessage, since: visit.since, findPrivate });
   visited.set(visit, reading);
   const evidence = await reading;
   visit.marks = evidence.marks;
-  if (context.command === "check") return evidence;
-  const { privatePaths } = await import("./inputs/private-paths.js");
-  const source = await evidence.sourceToSend((paths, cwd) => privatePaths(paths, cwd, context));
-  return { ...evidence, source };
+  return evidence;
 }
 
 /** Logs, texts and the transcript first. Then source code, tests, docs and summarized files. */

@@ -9,6 +9,8 @@ export const MAX_EVIDENCE_BYTES = 8 * MB;
 export const MAX_CHANGE_BYTES = 64 * MB;
 /** A line takes far more memory than its text. This bounds one file, and the evidence as a whole. */
 export const MAX_LINES = 400_000;
+/** The large files of a change, which are searched for secrets piece by piece. */
+export const MAX_SEARCHED_BYTES = 4096 * MB;
 export const MAX_COMMITS = 5000;
 const FILES_NAMED = 5;
 

@@ -72,8 +72,6 @@ function withheldByFilter(versions: FileVersions, { filters }: NameRules): Withh
       ? summarized("encrypted by a git filter")
       : omitted("encrypted by a git filter that the base's .gitattributes does not give it");
   }
-  if (latest?.kind === "unconverted")
-    return omitted(`git applies the ${latest.conversion} to it; run \`git add\` on it first`);
   if (latest?.kind !== "lfs") return null;
   const isAgreed = filters.get(path) === "lfs" || before?.kind === "lfs";
   const isScript = [before?.text, latest.unsent].some((text) => text?.startsWith("#!"));
@@ -113,12 +111,15 @@ function withheldByBase(versions: FileVersions, rules: NameRules): Withheld | nu
   if (before?.kind === "unreadable" || after?.kind === "unreadable")
     return omitted(`it could not be read; ${NOT_IN_CLONE}`);
   const latest = after ?? before;
+  // No rule can summarize it, because what git will store cannot be searched for secrets.
+  if (latest?.kind === "unconverted")
+    return omitted(`git applies the ${latest.conversion} to it; run \`git add\` on it first`);
   const rule = ruleFor(versions, rules);
   if (after?.kind === "oversize") {
     const size = `${sizeText(after.size)} of text, over the limit of ${sizeText(MAX_FILE_BYTES)}`;
     const kind = bulkKindOf(versions);
     const known = rule ?? (kind === "data file" || kind === "drawing" ? null : kind);
-    return known ? summarized(`${known}; ${size}, so not searched for secrets`) : omitted(size);
+    return known ? summarized(`${known}; ${size}`) : omitted(size);
   }
   if (rule) return summarized(rule);
   const byFilter = withheldByFilter(versions, rules);

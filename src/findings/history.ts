@@ -80,9 +80,9 @@ export function withRulings(
 }
 
 export function sameLocalFinding(a: TrackedFinding, b: TrackedFinding): boolean {
-  const sameWords = (["check", "source", "quote"] as const).every(
-    (field) => a.finding[field] === b.finding[field],
-  );
+  // The team's dismissal of a secret in a private file has no quote.
+  const fields = ["check", "source", ...(a.finding.quote ? ["quote" as const] : [])] as const;
+  const sameWords = fields.every((field) => a.finding[field] === b.finding[field]);
   return sameWords && dismissalHash(a) === dismissalHash(b);
 }
 

@@ -31,9 +31,8 @@ export function locate(tracked: TrackedFinding, sources: Source[]): TrackedFindi
     lines
       .filter(({ number }) => number >= from && number <= to)
       .map(({ text }) => withoutSpaces(text));
-  const secrets = source.hits
-    .filter((hit) => hit.line <= lastLine && hit.lastLine >= line)
-    .map((hit) => hit.digest);
+  const hits = source.hits.filter((hit) => hit.line <= lastLine && hit.lastLine >= line);
+  const secrets = hits.map((hit) => hit.digest);
   // The lines of a transcript or a log are clipped differently as it grows, so they are left out.
   const code = isCodeSource(source) ? textOf(line, lastLine) : [];
   const above = textOf(line - NEARBY_LINES, line - 1);
@@ -45,6 +44,7 @@ export function locate(tracked: TrackedFinding, sources: Source[]): TrackedFindi
     inCode: isCodeSource(source),
     codeHash: shortHash(code, []),
     secretHash: secrets.length > 0 ? shortHash(code, secrets) : undefined,
+    unguessable: hits.length > 0 ? hits.every(({ sure }) => sure) : undefined,
     nearbyLines: [...above, ...below].map((text) => shortHash(text)),
     occurrences: occurrencesOf(quote, lines).length,
   };

@@ -16,6 +16,8 @@ export const trackedFindingSchema = z.object({
   codeHash: z.string(),
   /** The same with the secrets that were redacted there. The ledger stores it encrypted. */
   secretHash: z.optional(z.string()),
+  /** Those secrets are all random tokens or keys, so `secretHash` cannot confirm a guess. */
+  unguessable: z.optional(z.boolean()),
   /** Hashes of the lines around it. */
   nearbyLines: z.array(z.string()),
   /** How many lines of its source contain the start of its quote. */

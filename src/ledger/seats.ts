@@ -93,3 +93,10 @@ export function lastHeadResult(ledger: Ledger, evidence: Clean): Result | undefi
                ORDER BY seats.seq DESC LIMIT 1`;
   return ledger.values(resultSchema, sql, evidence)[0];
 }
+
+/** The finished results in which the round's specialists sat. */
+export function roundResults(ledger: Ledger, round: Clean): Result[] {
+  const sql = `SELECT result FROM records WHERE pid IS NULL
+               AND seq IN (SELECT record FROM seats WHERE round = ? AND kind = 'specialist')`;
+  return ledger.values(resultSchema, sql, round);
+}

@@ -96,7 +96,7 @@ export const UNIQUE_PREFIX =
   /\b(?:sk-(?:ant|proj|or)-|gh[pousr]_|github_pat_|glpat-|xox.-|[sr]k_(?:live|test)_|AKIA|AIza)/;
 
 /** `OpenAI` in base 64, which its keys contain. */
-const OPENAI_MARK = "T3BlbkFJ";
+export const OPENAI_MARK = "T3BlbkFJ";
 /** Google's keys for browsers and apps are public by design, and look like those for servers. */
 const GOOGLE_SERVER = /gemini|genai|generative|secret|(?<!\w)GOOGLE_API_KEY/i;
 /** A built asset, such as `hf_logo-3f2a….png`. */
@@ -108,6 +108,7 @@ const RULES = new Map(
     list.split(" ").map((prefix) => [prefix, rule]),
   ),
 );
+export const CERTAIN_PREFIXES = [...RULES.keys()].filter((prefix) => !isAmbiguous(prefix));
 // In reverse order `sk-ant-` is tried before `sk-`.
 const ANY_PREFIX = [...RULES.keys()].sort().reverse().join("|").replaceAll(".", "\\.");
 const TOKEN_START = new RegExp(`(?<![A-Za-z\\d+])(?:${ANY_PREFIX})(?=[\\w+/.~-]{16})`, "g");

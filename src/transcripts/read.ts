@@ -6,8 +6,9 @@ import { atLeast, type Severity } from "../core/finding.js";
 import type { Host } from "../core/host.js";
 import { comparableText } from "../findings/filler.js";
 import { BoundedMap, copyString } from "./bounded-map.js";
-import { DigestCollector, type FindPrivate } from "./digest/collector.js";
+import { DigestCollector } from "./digest/collector.js";
 import { EventsSince, MarkWriter } from "./digest/new-events.js";
+import type { FindPrivate, PrivateSteps } from "./digest/private-steps.js";
 import { Reasoning } from "./digest/reasoning.js";
 import { digestSource, type ReadStats, unreadPart } from "./digest/source.js";
 import type { TranscriptEvent, TranscriptInfo } from "./events.js";
@@ -29,6 +30,8 @@ export interface TranscriptContext {
   finalMessage?: string;
   /** Where earlier reviews stopped, oldest first. The digest leaves out the steps that they saw. */
   since?: TranscriptMark[];
+  /** With it, the digest and the reasoning leave out private files. The checks still see all. */
+  findPrivate?: FindPrivate;
   stdin?: AsyncIterable<Uint8Array>;
   signal: AbortSignal;
   /** Called once, before the first event. The returned function gets every event. */
@@ -39,8 +42,8 @@ export interface TranscriptEvidence {
   info: TranscriptInfo;
   /** The digest. It is redacted and fitted when its `lines` or `hits` are first read. */
   source: Source;
-  /** The digest for a model: without the content of private files. */
-  sourceToSend(findPrivate: FindPrivate): Promise<Source>;
+  /** The line from which the agent's words are left out, because it had seen a private file. */
+  privateFrom: number | null;
   /** A bounded part of the agent's latest reasoning, if the file has any. */
   reasoning(): Source | null;
   /** With `since`: the marks for the next read, once this digest has been reviewed. */
@@ -108,7 +111,7 @@ async function read(
     );
   }
   const { header, format } = detected;
-  const { redactor, finalMessage, since } = context;
+  const { redactor, finalMessage, since, findPrivate } = context;
   const cwd = await folderOf(path, header, [context.host.cwd, context.root]);
   const info = { path, format: header.name ?? format.name, cwd, bytes: file.bytes };
   const state = new RunState();
@@ -116,30 +119,36 @@ async function read(
   const whole = collector();
   const partial = (since ?? []).map((mark) => new EventsSince(mark, collector()));
   const end = since && new MarkWriter();
-  const readers = [state, whole, ...partial, ...(end ? [end] : []), { see: context.watch(info) }];
+  const readers = [state, ...(end ? [end] : []), { see: context.watch(info) }];
   const reasoning = new Reasoning();
+  const steps =
+    findPrivate && (await privateSteps(records, detected, cwd, findPrivate, finalMessage));
   const timeline = new Timeline(
     (event) => {
       for (const reader of readers) reader.see(event);
+      const shown = steps?.shown(event) ?? event;
+      whole.see(shown);
+      for (const reader of partial) reader.see(event, shown);
     },
-    (thought) => reasoning.see(thought),
+    (thought) => steps?.hasPrivateLine(thought.text) || reasoning.see(thought),
   );
   const stats = await readRecords(records, detected, timeline);
   if (finalMessage && !state.endsWith(finalMessage))
     timeline.say("assistant", stats.lastLine + 1, finalMessage);
+  const privateFrom = steps?.firstLine ?? null;
   const subagent = header.subagent === true || basename(path).startsWith("__advisor");
   // With nothing new since the last mark, the one before gives the last digest, whose answer is reused.
   const news = partial.findLast(({ matches, hasNews }) => matches && hasNews);
-  const origin = { ...stats, format: info.format, cwd, subagent, seenBefore: news?.leftOut ?? 0 };
+  const seenBefore = news?.leftOut ?? 0;
+  const origin = { ...stats, format: info.format, cwd, subagent, seenBefore, privateFrom };
   const collected = news?.collector ?? whole;
   return {
     info,
     source: digestSource(collected, origin, redactor),
-    async sourceToSend(findPrivate) {
-      await collected.hidePrivate(findPrivate);
-      return digestSource(collected, origin, redactor);
-    },
-    reasoning: () => reasoning.source(news?.mark.events ?? 0, redactor),
+    privateFrom,
+    // The agent thinks about a file's text before it writes it, so no thought is safe.
+    reasoning: () =>
+      privateFrom === null ? reasoning.source(news?.mark.events ?? 0, redactor) : null,
     marks: [news?.mark, end?.finish()].filter((mark) => mark !== undefined),
     advice: [...state.advice.values()].map((note) => ({ ...note, text: redactor.text(note.text) })),
     unread: unreadPart(stats),
@@ -147,6 +156,28 @@ async function read(
     interrupted: state.interrupted,
     subagent,
   };
+}
+
+/** Goes through the run once more, to learn which of its names and lines are private. */
+async function privateSteps(
+  records: Records,
+  detected: DetectedFormat,
+  cwd: string | null,
+  findPrivate: FindPrivate,
+  finalMessage = "",
+): Promise<PrivateSteps> {
+  const [{ Mentions }, { PrivateSteps }] = await Promise.all([
+    import("./digest/mentions.js"),
+    import("./digest/private-steps.js"),
+  ]);
+  const mentions = new Mentions();
+  const timeline = new Timeline(
+    (event) => mentions.see(event),
+    (thought) => mentions.seeText(thought.text),
+  );
+  await readRecords(records, detected, timeline);
+  mentions.see({ kind: "assistant", line: 0, text: finalMessage });
+  return new PrivateSteps(await findPrivate(mentions, cwd));
 }
 
 async function readRecords(

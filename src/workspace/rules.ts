@@ -9,6 +9,7 @@ import {
 } from "../core/evidence.js";
 import type { LoadedSettings } from "../core/settings.js";
 import { conversionsOf, filterKind } from "../evidence/filters.js";
+import { ignoredPaths } from "../evidence/ignored.js";
 import type { GitRange } from "../evidence/scopes/range.js";
 import { rulesBase } from "../evidence/scopes/rules-base.js";
 import { attributesOf } from "../git/attributes.js";
@@ -88,6 +89,18 @@ export async function loadProjectSettings(
   });
   const ignore = { user: user.settings.ignore, base: base.ignore, change: change.ignore };
   return { loaded: base.loaded, ignore, baseFiles, editedRules: edited };
+}
+
+/** Those of the paths, which count from the root, that a pattern or a filter marks as private. */
+export async function markedPrivate(
+  { ignore, encrypted }: Pick<RuleSource & ProjectSettings, "ignore" | "encrypted">,
+  paths: string[],
+): Promise<Set<string>> {
+  const [{ agreed, byChange }, filtered] = await Promise.all([
+    ignoredPaths(ignore, paths),
+    encrypted(paths),
+  ]);
+  return new Set([...agreed.keys(), ...byChange.keys(), ...filtered.keys()]);
 }
 
 /** Tells the user why an edit of these files has no effect yet. */

@@ -97,8 +97,7 @@ test.each([
   hide(place);
   const asked = await place.ask("-c", "Really?");
   expect(asked.notices.join()).toContain("ignored or private: src/pay.ts");
-  expect(place.lastSent()).toContain("Look at [private] again.");
-  expect(place.lastSent()).not.toMatch(/SELECT|charge\(|A caller controls/);
+  expect(place.lastSent()).not.toMatch(/Look at|SELECT|charge\(|A caller controls/);
   expect((await place.ask("--about", finding.id, "Why?")).error.code).toBe("missing_evidence");
 });
 

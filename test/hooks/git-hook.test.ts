@@ -164,16 +164,13 @@ test("a secret in a tag's message or a file's name stops the push", async () => 
   expect(removed.output).not.toContain(key);
 });
 
-test("a file in an earlier commit that is too large to search stops the push", async () => {
+test("a key at the end of a very large file in an earlier commit stops the push", async () => {
   const made = await published();
-  made.commit({ "dump.txt": "row\n".repeat(4_300_000) });
+  made.commit({ "dump.txt": "row\n".repeat(4_300_000) + Object.values(leak).join("") });
   made.git("rm", "-q", "dump.txt");
   made.commit();
   const { code, json } = await runJson(made, ["hook", "pre-push"], { input: "" });
-  expect(code).toBe(4);
-  expect(json.coverage).toContainEqual(
-    expect.objectContaining({ source: expect.stringContaining("dump.txt"), state: "omitted" }),
-  );
+  expect([code, json.findings[0].source]).toEqual([1, "dump.txt"]);
 });
 
 test("with no list of refs, the commits beyond the upstream are looked at", async () => {

@@ -2,16 +2,17 @@
 import { type Clean, hashOf, join, splitLines, text } from "../../core/clean.js";
 import { listSource, type Source } from "../../core/evidence.js";
 import { Fault } from "../../core/fault.js";
-import type { Finding, Result } from "../../core/result.js";
+import type { Finding } from "../../core/result.js";
 import { stands } from "../../core/verdict.js";
+import { formatCount } from "../../core/wording.js";
 import { excerpt } from "../../evidence/redacted.js";
 import { findQuote } from "../../findings/quotes.js";
-import { findRecords } from "../../ledger/records.js";
 import type { Inputs } from "../inputs.js";
+import { quoteRemover } from "../private/names.js";
+import { findPrivateParts, readTurn, type SentTurn } from "../private/turns.js";
 import type { ResultPart, RunContext } from "../run.js";
-import { MAX_LISTED } from "../turns/request.js";
-import { privateNames, quoteRemover } from "./private-text.js";
-import { readSentEvidence } from "./sent-evidence.js";
+import { MAX_LISTED, quoteToSend } from "../turns/request.js";
+import { askedIn, findingText, placeText, saidIn } from "./earlier-words.js";
 import type { Thread } from "./thread.js";
 
 const LINES_AROUND = 25;
@@ -31,49 +32,6 @@ export function nameSome(names: string[]): string {
   const unique = [...new Set(names)];
   const more = unique.length > MAX_NAMED ? ` and ${unique.length - MAX_NAMED} more` : "";
   return unique.slice(0, MAX_NAMED).join(", ") + more;
-}
-
-const labelled = (label: Clean, value: Clean | null | undefined): Clean[] =>
-  value?.trim() ? [text`${label}: ${value}`] : [];
-
-/** The question and the reply of one record. */
-function saidIn({ id, command, question, answer, seats, decision }: Result): [Clean, Clean][] {
-  const where = text`${command ?? "record"} ${id ?? text``}`;
-  const rows = [
-    ...seats.flatMap(({ role, summary, recommendation }) => [
-      ...labelled(role, summary),
-      ...labelled(text`${role} recommends`, recommendation),
-    ]),
-    ...(decision
-      ? [
-          text`The Head decided: ${decision.decision}`,
-          ...labelled(text`Choice`, decision.choice),
-          ...labelled(text`Rationale`, decision.rationale),
-          ...labelled(text`Dissent`, decision.dissent),
-          ...decision.next.flatMap((step) => labelled(text`Next`, step)),
-        ]
-      : []),
-  ];
-  return [
-    [text`question of ${where}`, question],
-    [text`answer of ${where}`, answer ?? join(rows, "\n")],
-  ];
-}
-
-function findingText(finding: Finding): [Clean, Clean] {
-  const { id, number, severity, title, source, line, roles, check } = finding;
-  const rows = [
-    text`${severity}: ${title}`,
-    text`At ${source}:${line}, raised by ${check ? text`the local check ${check}` : join(roles, ", ")}`,
-    ...labelled(finding.verified ? text`Quote` : text`Quote, not found in the code`, finding.quote),
-    ...labelled(text`Why`, finding.why),
-    ...labelled(text`Fix`, finding.fix),
-    ...labelled(text`Suggested replacement`, finding.replacement),
-    ...labelled(text`A person dismissed it`, finding.dismissal),
-    ...labelled(text`The Head overruled it`, finding.overruled),
-    ...labelled(text`A second pass refuted it`, finding.refuted),
-  ];
-  return [number ? text`finding ${number}, id ${id}` : text`finding ${id}`, join(rows, "\n")];
 }
 
 const withNote = (source: Source, when: Clean): Source => ({
@@ -103,12 +61,9 @@ async function codeNow({ evidence }: Inputs, findings: Finding[]): Promise<Sourc
 }
 
 /** What the turns sent, newest first, and then what they looked up. Each text comes once. */
-function codeThen(context: RunContext, turns: Result[]): Source[] {
-  const ids = turns.flatMap(({ id, seats }) => [id, ...seats.map(({ reusedFrom }) => reusedFrom)]);
-  const sent = [...new Set(ids)].flatMap((id) => {
-    const [record] = id ? findRecords(context.ledger(), id) : [];
-    if (!id || !record) return [];
-    const { given, lookedUp } = readSentEvidence(context, record.seq);
+function codeThen(turns: SentTurn[]): Source[] {
+  const sent = turns.map(({ record, given, lookedUp }) => {
+    const id = record.id ?? text``;
     return {
       given: given.map((source) => withNote(source, text`as sent then, in ${id}`)),
       lookedUp: lookedUp.map((source) => withNote(source, text`as looked up then, in ${id}`)),
@@ -144,9 +99,10 @@ export async function loadFollowUp(
   { turns, finding }: Thread,
 ): Promise<FollowUp> {
   const raised = finding ? [finding] : (turns.at(-1)?.findings ?? []);
-  const then = codeThen(context, turns);
-  const names = [...then.map(({ name }) => name), ...raised.map(({ source }) => source)];
-  const hidden = await privateNames(context, inputs, names);
+  const sent = turns.map((turn) => readTurn(context, turn));
+  const then = codeThen(sent);
+  const places = raised.map(({ source }) => source);
+  const { hidden, silenced, causes } = await findPrivateParts(context, inputs, sent, places);
   if (finding && hidden.has(finding.source)) {
     const message = `That finding is in ${finding.source}, which is now ignored or private.`;
     throw new Fault("missing_evidence", message, "Ask a new question, without -c or --about.");
@@ -166,14 +122,8 @@ export async function loadFollowUp(
   const isNeeded = ({ name }: Source): boolean =>
     findings.some(({ source }) => source === name) || recent.includes(name);
   // Of the review behind one finding, only that finding's file is concerned.
-  const own = new Set(
-    finding
-      ? codeThen(
-          context,
-          turns.filter(({ command }) => command === "ask"),
-        ).map(contentKey)
-      : [],
-  );
+  const asked = sent.filter(({ record }) => record.command === "ask");
+  const own = new Set(finding ? codeThen(asked).map(contentKey) : []);
   const concerned = then.filter(
     (source) => !finding || isNeeded(source) || own.has(contentKey(source)),
   );
@@ -191,9 +141,20 @@ export async function loadFollowUp(
   const notices = dismissalNotices(findings);
   if (keptBack.length > 0)
     notices.push(`Not sent again, because it is ignored or private: ${nameSome(keptBack)}.`);
+  if (silenced.size > 0) {
+    const what = `The models' words in ${formatCount(silenced.size, "earlier turn")} were left out`;
+    notices.push(`${what}, because they may come from what is private: ${nameSome(causes)}.`);
+  }
+  const first = turns.at(-1);
+  const describe = (one: Finding): [Clean, Clean] =>
+    first && silenced.has(first) && !one.check
+      ? placeText(one)
+      : findingText(finding ? one : { ...one, quote: quoteToSend(one) });
   return {
-    said: turns.map((turn) => saidIn(turn).flatMap(asSource)),
-    findings: findings.map(findingText).flatMap(asSource),
+    said: turns.map((turn) =>
+      (silenced.has(turn) ? askedIn(turn) : saidIn(turn)).flatMap(asSource),
+    ),
+    findings: findings.map(describe).flatMap(asSource),
     code:
       context.options.context === false
         ? []

@@ -1,16 +1,18 @@
 /** All that the Head sees. It comes from the ledger and from names, and holds no file's code. */
 import { type Clean, shorten, text, toJson } from "../../core/clean.js";
 import { listSource, type Source } from "../../core/evidence.js";
-import type { Finding } from "../../core/result.js";
-import { lastHeadResult, roundSeats, type StoredSeat } from "../../ledger/seats.js";
-import { runsAsSources } from "../../workspace/recorded-runs.js";
+import type { Finding, Result } from "../../core/result.js";
+import { lastHeadResult, roundResults, roundSeats, type StoredSeat } from "../../ledger/seats.js";
 import { roundOf } from "../../workspace/round.js";
 import { loadIntent } from "../intent.js";
 import type { ReviewInputs } from "../known-findings.js";
+import { runsToSend } from "../private/runs.js";
+import { LEFT_OUT } from "../private/turns.js";
 import type { RunContext } from "../run.js";
 import { runsOfWork } from "../specialist/earlier-reviews.js";
 import { findingLine } from "../turns/request.js";
 import { optionsOf } from "./choice.js";
+import { sawPrivateFile, withoutPrivateText } from "./private-words.js";
 
 const MAX_FILES = 100;
 
@@ -53,9 +55,9 @@ function changedFiles({ work }: ReviewInputs): Clean[] {
   return more > 0 ? [...rows, text`(and ${more} more)`] : rows;
 }
 
-function lastDecision(context: RunContext): Clean[] {
+async function lastDecision(context: RunContext, inputs: ReviewInputs): Promise<Clean[]> {
   const last = lastHeadResult(context.ledger(), decisionSeries(context));
-  if (!last?.decision) return [];
+  if (!last?.decision || (await sawPrivateFile(context, inputs, last))) return [];
   const { decision, choice, rationale, wouldChangeMind, next } = last.decision;
   return [
     toJson({
@@ -83,7 +85,15 @@ export async function headSources(
   const seats = roundSeats(context.ledger(), inputs.round).filter(
     (seat) => options.length === 0 || hadOptions(seat, options),
   );
-  const lines = seats.map(seatLine);
+  const results = roundResults(context.ledger(), inputs.round);
+  const silenced: Result["seats"] = [];
+  for (const result of results)
+    if (await sawPrivateFile(context, inputs, result)) silenced.push(...result.seats);
+  const isSilenced = ({ role, summary }: StoredSeat): boolean =>
+    silenced.some((seat) => seat.role === role && seat.summary === summary);
+  const lines = seats.map((seat) =>
+    seatLine(isSilenced(seat) ? { ...seat, summary: LEFT_OUT, recommendation: null } : seat),
+  );
   // Keep the last copy of a repeated line, so that the order shows whether a failure was fixed.
   const distinct = lines.filter((line, index) => lines.lastIndexOf(line) === index);
   const intent =
@@ -97,13 +107,13 @@ export async function headSources(
     listSource(text`consultations`, distinct),
     listSource(
       text`findings`,
-      findings.map((finding) => findingLine(finding, 300, 300)),
+      (await withoutPrivateText(inputs, findings)).map((finding) => findingLine(finding, 300, 300)),
     ),
-    ...runsAsSources(await runsOfWork(context, inputs)),
+    ...(await runsToSend(context, inputs, await runsOfWork(context, inputs))),
   ];
   const background = [
     ...claims.filter(({ name }) => name !== "intent"),
-    ...unlessEmpty(text`your last decision`, lastDecision(context)),
+    ...unlessEmpty(text`your last decision`, await lastDecision(context, inputs)),
   ];
   return { grounds, background };
 }

@@ -5,10 +5,10 @@ import type { Model } from "../../core/model.js";
 import { type EarlierFinding, undismissed } from "../../findings/history.js";
 import { bySeverity } from "../../findings/tracked-finding.js";
 import { sourceHash, sourcesThatLeft } from "../../memory/snapshot.js";
-import { runsAsSources } from "../../workspace/recorded-runs.js";
 import { optionsOf } from "../head/choice.js";
 import { loadIntent } from "../intent.js";
 import type { ReviewInputs } from "../known-findings.js";
+import { runsToSend } from "../private/runs.js";
 import type { RunContext } from "../run.js";
 import { MAX_LISTED } from "../turns/request.js";
 import {
@@ -56,7 +56,9 @@ export async function planSpecialist(
 
   const earlier = await findReusable(context, inputs, roleModel, reviewerKey);
   const listed = findingsToList(context, inputs, roleModel);
-  const runs = runsAsSources(
+  const runs = await runsToSend(
+    context,
+    inputs,
     (await runsOfWork(context, inputs)).filter(
       ({ command }) => command !== work.scope.failedRun?.command,
     ),

@@ -100,11 +100,15 @@ export function lengthLimit({ answerTokens }: { answerTokens: number }): Clean {
   return text`Your reply is cut at ${answerTokens} tokens.`;
 }
 
+/** The local checks also read private files, and the parts of a transcript that show them. */
+export function quoteToSend({ check, source, quote }: Finding): Clean {
+  return check === "secret" || (check && source === "transcript") ? text`` : quote;
+}
+
 /** JSON on one line, so that a finding's text cannot look like our own instructions. */
 export function findingLine(finding: Finding, quoteLength = 160, fixLength = 0): Clean {
   const { id, severity, check, title, source, line, refuted } = finding;
-  // Secrets are searched for in private files too, and no line of those may be sent.
-  const quote = check === "secret" ? text`` : finding.quote;
+  const quote = quoteToSend(finding);
   return toJson({
     id,
     severity,

@@ -9,13 +9,34 @@ import { groupBy } from "../group-by.js";
 import type { Narrowing } from "../scopes/only.js";
 import { compareContents, withUnsentSecrets } from "./file-change.js";
 import type { DiffRow } from "./hunks.js";
+import type { LargeChange, Version } from "./large-secrets.js";
 import { isLongFile, scanLongFile } from "./long-files.js";
-import { forBinaryFile, newSecrets, type Secrets, scan } from "./secrets.js";
+import { forBinaryFile, joinSecrets, newSecrets, type Secrets, scan } from "./secrets.js";
 
 export interface CommitScan extends Secrets {
   commit: string;
-  /** The path of a file that was too large to search, or unreadable. */
-  unsearched?: string;
+  /** The path of a file that could not be read. */
+  unread?: string;
+}
+
+/** A result for each change that has a large version. The code for those is seldom needed. */
+export async function searchIfLarge(
+  changes: LargeChange[],
+  context: ChangeContext,
+  foundSoFar: Secrets[],
+): Promise<(Secrets | undefined)[]> {
+  const isLarge = (version?: Version): boolean => !!version?.content.hasMore;
+  const large = changes.filter(({ after, before }) => [after, ...before].some(isLarge));
+  if (large.length === 0) return [];
+  const { searchLargeFiles } = await import("./large-secrets.js");
+  // A small new version has been searched whole already, as git will store it.
+  const found = await searchLargeFiles(
+    large.map(({ after, before }) => ({ after: isLarge(after) ? after : undefined, before })),
+    context,
+    foundSoFar.some(({ added }) => added.length > 0),
+  );
+  const byChange = new Map(large.map((change, at) => [change, found[at]]));
+  return changes.map((change) => byChange.get(change));
 }
 
 export function scanText(redactor: Redactor, name: string, text: string): Secrets {
@@ -68,28 +89,46 @@ export async function scanCommits(
   const files = [...replaced, ...deleted].flatMap((revision) =>
     [...revision.parents, revision.entry]
       .filter((entry): entry is TreeEntry => isRegular(entry))
-      .map((entry, at, all) => ({ ...revision, entry, revision, last: at === all.length - 1 })),
+      .map((entry) => ({ ...revision, entry, revision })),
   );
 
   // Few commits add a secret, so search the parents' lines only if one does.
   const addedOnly = await search(files, context, ({ mark }) => mark === "+");
-  const anyAdded = [...results, ...addedOnly].some(({ added }) => added.length > 0);
-  return [...results, ...(anyAdded ? await search(files, context, () => true) : addedOnly)];
+  const large = await searchIfLarge(addedOnly, context, addedOnly);
+  const anyAdded = [...results, ...addedOnly, ...large].some((found) => found?.added.length);
+  const scans = anyAdded ? await search(files, context, () => true) : addedOnly;
+  const byRevision = new Map(addedOnly.map(({ revision }, at) => [revision, large[at]]));
+  return [
+    ...results,
+    ...scans.map((one) => ({ ...one, ...joinSecrets(one, byRevision.get(one.revision)) })),
+  ];
 }
+
+type RevisionScan = CommitScan & LargeChange & { revision: Revision };
 
 /** For each revision, `files` lists the parents' versions and then its own. */
 async function search(
-  files: (TreeFile & { revision: Revision; last: boolean })[],
+  files: (TreeFile & { revision: Revision })[],
   context: ChangeContext,
   includes: (row: DiffRow) => boolean,
-): Promise<CommitScan[]> {
+): Promise<RevisionScan[]> {
   const { repository, redactor, signal } = context;
-  const results: CommitScan[] = [];
-  let versions: Content[] = [];
-  for await (const [{ revision, last }, content] of readContents(repository, files)) {
+  const results: RevisionScan[] = [];
+  const byRevision = groupBy(files, ({ revision }) => revision);
+  // A version that the clone lacks comes out of order, so each revision waits for all of its own.
+  const read = new Map<TreeFile, Content>();
+  for await (const [file, content] of readContents(repository, files)) {
     signal.throwIfAborted();
-    versions.push(content);
-    if (!last) continue;
+    read.set(file, content);
+    const { revision } = file;
+    const own = byRevision.get(revision) ?? [];
+    if (!own.every((one) => read.has(one))) continue;
+    const versions = own.map((one) => read.get(one) as Content);
+    const described = own.map((one): Version => {
+      const { kind, size, hasMore, lfsId } = read.get(one) as Content;
+      read.delete(one);
+      return { path: one.path, entry: one.entry, content: { kind, size, hasMore, lfsId } };
+    });
     const { commit, path, entry } = revision;
     const after = entry && versions.pop();
     const scans = (versions.length > 0 ? versions : [undefined]).map((before) => {
@@ -99,11 +138,11 @@ async function search(
       return scan(redactor, { ...comparison, rows: comparison.rows.filter(includes) });
     });
     const secrets = { added: scans[0]?.added ?? [], known: scans.flatMap(({ known }) => known) };
-    const failed = after?.kind === "oversize" || after?.kind === "unreadable";
+    const unread = after?.kind === "unreadable" ? path : undefined;
     const found = after?.kind === "binary" ? forBinaryFile(secrets) : secrets;
     const all = withUnsentSecrets(redactor, found, { path, before: versions[0], after });
-    results.push({ commit, unsearched: failed ? path : undefined, ...all });
-    versions = [];
+    const newest = entry && described.pop();
+    results.push({ commit, unread, revision, after: newest, before: described, ...all });
   }
   return results;
 }

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { type Redactor, text } from "../../core/clean.js";
 import type { Source } from "../../core/evidence.js";
-import { readFromDisk } from "../../git/blobs.js";
-import { MODES, type TreeEntry } from "../../git/tree.js";
+import { piecesOnDisk } from "../../git/pieces.js";
+import { isRegular, MODES, type TreeEntry } from "../../git/tree.js";
 import { type Content, codeLines, type FileVersions } from "../content.js";
 import { bulkKindOf, isLargeEdit, summarizeIfLarge } from "../large-edits.js";
 import { type NameRules, omitted, summarized, type Withheld, withheld } from "../summaries.js";
@@ -50,13 +50,13 @@ export function withUnsentSecrets(
 export function isUntouched(root: string, change: LoadedChange): boolean {
   const { path, previous, oldEntry, newEntry, before, after } = change;
   if (path !== previous || oldEntry?.mode !== newEntry?.mode) return false;
-  if (after?.json && after.conversion) return after.text === before?.text;
-  const pointer = (before?.kind === "lfs" && before.unsent) || "";
-  if (!newEntry?.onDisk || !pointer.includes(`\nsize ${after?.size}\n`)) return false;
-  const blob = readFromDisk(join(root, path), newEntry.mode);
-  if (!blob) return false;
-  if (blob.bytes.length < blob.size) return true;
-  return pointer.includes(createHash("sha256").update(blob.bytes).digest("hex"));
+  if (after?.json && after.conversion)
+    return after.text === before?.text && (!after.unsent || after.unsent === before.unsent);
+  if (!newEntry?.onDisk || !before?.lfsId || before.size !== after?.size) return false;
+  if (after?.kind === "unreadable" || !isRegular(newEntry)) return false;
+  const hash = createHash("sha256");
+  for (const piece of piecesOnDisk(join(root, path))) hash.update(piece);
+  return before?.lfsId === hash.digest("hex");
 }
 
 /** A file that is too long to compare is summarized if its size alone shows a large edit. */

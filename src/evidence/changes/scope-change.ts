@@ -1,17 +1,16 @@
 import { text } from "../../core/clean.js";
 import { isCommittedScope, type Source } from "../../core/evidence.js";
 import { countLines } from "../../core/lines.js";
-import { formatCount, formatNumber } from "../../core/wording.js";
-import type { TreeFile } from "../../git/blobs.js";
+import { formatNumber } from "../../core/wording.js";
+import { NOT_IN_CLONE, type TreeFile } from "../../git/blobs.js";
 import { type Commit, listCommits, tagMessages } from "../../git/history.js";
 import { indexTree } from "../../git/index-tree.js";
 import type { Repository } from "../../git/repository.js";
 import { short } from "../../git/revisions.js";
-import { commitTree, type Tree, type TreeEntry } from "../../git/tree.js";
+import { commitTree, isRegular, type Tree, type TreeEntry } from "../../git/tree.js";
 import { workTree } from "../../git/work-tree.js";
-import { type Content, readContents, SEARCHED_BYTES } from "../content.js";
+import { type Content, readContents } from "../content.js";
 import type { ChangeContext, Gathered } from "../context.js";
-import { ignoredPaths } from "../ignored.js";
 import { bulkKindOf } from "../large-edits.js";
 import {
   lineMeter,
@@ -24,13 +23,21 @@ import {
 import { emptySource } from "../redacted.js";
 import type { ResolvedScope } from "../scope.js";
 import { nameRules } from "../summaries.js";
-import { allSecrets, type CommitScan, scanCommits, scanNames, scanText } from "./commit-secrets.js";
+import {
+  allSecrets,
+  type CommitScan,
+  scanCommits,
+  scanNames,
+  scanText,
+  searchIfLarge,
+} from "./commit-secrets.js";
 import { type Differing, differingFiles } from "./differing-files.js";
 import { describeChange, growthOf, isUntouched, withholdReason } from "./file-change.js";
+import type { Version } from "./large-secrets.js";
 import { isLongFile } from "./long-files.js";
 import { mergedBase } from "./merged-base.js";
 import { type FileChange, pairIdentical, pairSimilar } from "./renames.js";
-import type { Secrets } from "./secrets.js";
+import { joinSecrets, type Secrets } from "./secrets.js";
 
 /** The files after the change. The tools read these too. */
 export function scopeTree(scope: ResolvedScope, repository: Repository): Promise<Tree> {
@@ -50,7 +57,7 @@ export async function scopeCommits(
 export async function scopeChange(
   scope: ResolvedScope,
   context: ChangeContext,
-): Promise<Gathered & { notices: string[]; leftOut: string[] }> {
+): Promise<Gathered & { leftOut: string[] }> {
   const { repository, redactor } = context;
   const { bases } = scope;
   const [from, to, commits] = await Promise.all([
@@ -73,35 +80,20 @@ export async function scopeChange(
     scanNames(redactor, newPaths, [...from.keys()]),
     ...tags.map((message) => scanText(redactor, "tag message", message)),
   ];
-  const sources = [
-    ...files.map(({ source }) => source),
-    ...(await unsearchedVersions(scans, context)),
-  ];
-  const notices: string[] = [];
-  const large = files
-    .filter(({ partlySearched }) => partlySearched)
-    .map(({ source }) => source.name);
-  if (large.length > 0) {
-    const count = formatCount(large.length, "large file");
-    notices.push(`Only the start of ${count}, such as ${large[0]}, was searched for secrets.`);
-  }
+  const sources = [...files.map(({ source }) => source), ...unreadVersions(scans, context)];
   const secrets = allSecrets([...files, ...outsideFiles], scans, context);
   const shown = new Set<string>(sources.flatMap(({ name, previous = name }) => [name, previous]));
   const leftOut = kept ? changed.filter((path) => !kept.has(path) && !shown.has(path)) : [];
-  return { sources, secrets, notices, leftOut };
+  return { sources, secrets, leftOut };
 }
 
-/** Versions in earlier commits that could not be searched. Only an ignore pattern lets one pass. */
-async function unsearchedVersions(scans: CommitScan[], context: ChangeContext): Promise<Source[]> {
-  const { redactor } = context;
-  const paths = scans.flatMap(({ unsearched }) => unsearched ?? []);
-  if (paths.length === 0) return [];
-  const { agreed } = await ignoredPaths(await context.ignore(), paths);
-  const reason = text`too large or unreadable, so not searched for secrets`;
-  return scans.flatMap(({ commit, unsearched }): Source[] => {
-    if (!unsearched) return [];
-    const source = emptySource(redactor, `${unsearched} in commit ${short(commit)}`, "text");
-    return [{ ...source, state: agreed.has(unsearched) ? "summarized" : "omitted", reason }];
+/** A version in an earlier commit that could not be searched prevents a pass. */
+function unreadVersions(scans: CommitScan[], { redactor }: ChangeContext): Source[] {
+  const reason = text`unreadable, so not searched for secrets; ${NOT_IN_CLONE}`;
+  return scans.flatMap(({ commit, unread }): Source[] => {
+    if (!unread) return [];
+    const source = emptySource(redactor, `${unread} in commit ${short(commit)}`, "text");
+    return [{ ...source, state: "omitted", reason }];
   });
 }
 
@@ -114,7 +106,7 @@ async function describeChanges(
     kept,
   }: { from: Tree; to: Tree; differing: Differing[]; kept?: Set<string> },
   context: ChangeContext,
-): Promise<(Secrets & { source: Source; partlySearched: boolean })[]> {
+): Promise<(Secrets & { source: Source })[]> {
   const { repository, redactor } = context;
   if (differing.length === 0) return [];
   const dirty = new Set(differing.filter((file) => file.dirty).map(({ path }) => path));
@@ -155,13 +147,22 @@ async function describeChanges(
     lineMeter("A changed file")(path, Math.max(countLines(before?.text), countLines(after?.text)));
 
   const addLines = lineMeter("The change");
-  return changes.map(({ change, why }) => {
-    const { kind, size = 0 } = change.after ?? {};
-    const partlySearched = kind === "oversize" || (kind === "binary" && size > SEARCHED_BYTES);
-    const described = describeChange(redactor, change, why);
-    addLines(change.path, described.source.lines.length);
-    return { ...described, partlySearched };
+  const described = changes.map(({ change, why }) => {
+    const one = describeChange(redactor, change, why);
+    addLines(change.path, one.source.lines.length);
+    return one;
   });
+  const versionOf = (path: string, entry?: TreeEntry, content?: Content): Version[] =>
+    entry && content && isRegular(entry) ? [{ path, entry, content }] : [];
+  const large = await searchIfLarge(
+    changes.map(({ change: { path, previous, oldEntry, newEntry, before, after } }) => ({
+      after: versionOf(path, newEntry, after)[0],
+      before: versionOf(previous, oldEntry, before),
+    })),
+    context,
+    described,
+  );
+  return described.map((one, at) => ({ ...one, ...joinSecrets(one, large[at]) }));
 }
 
 async function readVersions(

@@ -135,3 +135,11 @@ export function redactAround(
   });
   return { lines: redacted, hits };
 }
+
+/** Two searches of one file can find the same secret. */
+export function joinSecrets(first: Secrets, second?: Secrets): Secrets {
+  if (!second) return first;
+  const seen = new Set(first.added.map(({ digest }) => digest));
+  const added = [...first.added, ...second.added.filter(({ digest }) => !seen.has(digest))];
+  return { added, known: [...first.known, ...second.known] };
+}

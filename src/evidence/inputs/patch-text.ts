@@ -7,6 +7,8 @@ import { COMBINED_START, fromCombined } from "./combined-diff.js";
 
 export interface FilePatch extends DiffHeader {
   binary: boolean;
+  /** The lines after `GIT binary patch`, if it has them. */
+  binaryData: string;
   hunks: (StructuredPatch["hunks"][number] & { signature: string })[];
 }
 
@@ -68,6 +70,7 @@ function filePatch(section: string[], signatures: string[]): FilePatch {
   const isNew = info.isCreate || info.isCopy || oldFileName === "/dev/null";
   const isDeleted = info.isDelete || newFileName === "/dev/null";
   const binary = section.some((line) => /^(GIT binary patch$|Binary files )/.test(line));
+  const data = section.indexOf("GIT binary patch");
   const needsHunk = !(isNew || isDeleted || info.isRename || info.newMode || binary);
   if (needsHunk && hunks.length === 0) throw new Error(`"${section[0]}" is followed by no hunk`);
   // Under diff.noprefix both names are the same, and a folder may really be called `a`.
@@ -83,6 +86,7 @@ function filePatch(section: string[], signatures: string[]): FilePatch {
     oldMode: isNew ? undefined : (info.oldMode ?? MODES.file),
     newMode: isDeleted ? undefined : (info.newMode ?? MODES.file),
     binary,
+    binaryData: data < 0 ? "" : section.slice(data + 1).join("\n"),
     hunks: hunks.map((hunk, at) => ({ ...hunk, signature: signatures[at] ?? "" })),
   };
 }

@@ -103,7 +103,12 @@ export async function patchChange(
   const sources = described.map(({ source }) => source);
   if (around.some((at) => lines[at]?.trim()))
     sources.push(textAround(redactor, name, lines, around));
-  return { sources, secrets: newSecrets(withoutOwnAdditions(described)) };
+  const packed = files.filter(({ binaryData }) => binaryData);
+  const inBinaries =
+    packed.length > 0
+      ? await (await import("./binary-patch.js")).binarySecrets(name, packed, context)
+      : [];
+  return { sources, secrets: newSecrets(withoutOwnAdditions([...described, ...inBinaries])) };
 }
 
 /** A secret is new even if another patch of the series removes it from the same file. */

@@ -6,12 +6,18 @@ import { conversionsOf } from "../filters.js";
 import { groupBy } from "../group-by.js";
 import { ignoredPaths } from "../ignored.js";
 
+export type PrivacyContext = Pick<
+  InputContext,
+  "root" | "repository" | "repoFiles" | "ignore" | "signal"
+>;
+
 /** Those of the paths, which count from `cwd`, that an ignore pattern or an encrypting filter marks as private. */
 export async function privatePaths(
   paths: string[],
   cwd: string | null,
-  { root, repository, repoFiles, ignore }: InputContext,
+  context: PrivacyContext,
 ): Promise<Set<string>> {
+  const { root } = context;
   const named = await Promise.all(
     paths.map(async (path) => {
       const full = resolve(cwd ?? root, path);
@@ -25,13 +31,25 @@ export async function privatePaths(
     }),
   );
   const all = [...new Set(named.flatMap(({ names }) => names))];
-  const [{ agreed, byChange }, conversionOf] = await Promise.all([
-    ignoredPaths(await ignore(), all),
-    repository && conversionsOf(repository, all, (await repoFiles?.attributeTrees()) ?? []),
-  ]);
-  const isPrivate = (name: string): boolean =>
-    agreed.has(name) || byChange.has(name) || !!conversionOf?.(name).encrypted;
+  const hidden = await privateFiles(all, context);
+  const isPrivate = (name: string): boolean => hidden.has(name);
   return new Set(named.filter(({ names }) => names.some(isPrivate)).map(({ path }) => path));
+}
+
+/** The same for paths that count from the root. Links are not followed. */
+export async function privateFiles(
+  paths: string[],
+  { repository, repoFiles, ignore }: PrivacyContext,
+): Promise<Set<string>> {
+  const [{ agreed, byChange }, conversionOf] = await Promise.all([
+    ignoredPaths(await ignore(), paths),
+    repository && conversionsOf(repository, paths, (await repoFiles?.attributeTrees()) ?? []),
+  ]);
+  return new Set(
+    paths.filter(
+      (path) => agreed.has(path) || byChange.has(path) || conversionOf?.(path).encrypted,
+    ),
+  );
 }
 
 /**

@@ -1,8 +1,6 @@
-import { isAbsolute, join } from "node:path";
 import { hashOf } from "../../core/clean.js";
 import { anyOf } from "../../core/search.js";
 import { classifyCommand } from "../../shell/classify.js";
-import { copyString } from "../bounded-map.js";
 import type { ToolEvent, TranscriptEvent } from "../events.js";
 import type { TextKind } from "./ranking.js";
 
@@ -30,8 +28,6 @@ export interface EntryDraft {
   detail: string;
   /** Entries of one kind with the same key are merged into the last one. */
   key: string;
-  /** The files whose content it may show, as the agent named them. */
-  paths: string[];
 }
 
 const OUTCOMES = {
@@ -49,18 +45,8 @@ const CHANGES_SOMETHING = anyOf(
 );
 const TIMINGS = /\d+(?:\.\d+)? ?m?s\b|\d+\.\d+|\d\d:\d\d:\d\d/g;
 
-/** The arguments of a program that prints or writes a file's lines. */
-const SHOWS_FILES =
-  /\b(?:cat|bat|head|tail|nl|less|sed|awk|grep|rg|tee|diff|show) ((?:'[^'\n]*'|"[^"\n]*"|[^;&|\n'"])*)/g;
-const MAX_SEARCHED = 4000;
-
-/** The words of a command line that may name such a file. */
-function filesShownBy(command: string): string[] {
-  return [...command.slice(0, MAX_SEARCHED).matchAll(SHOWS_FILES)]
-    .flatMap(([, words = ""]) => words.match(/'[^']+'|"[^"]+"|[^\s<>()'"]+/g) ?? [])
-    .map((word) => copyString(word.replace(/^['"]|['"]$/g, "")))
-    .filter((word) => !word.startsWith("-"));
-}
+/** An event as a model may see it. `shownAs` stands in place of a step's input. */
+export type ShownEvent = TranscriptEvent & { shownAs?: string };
 
 interface EventContext {
   /** The next event is a reply from the human or an advisor. */
@@ -75,7 +61,7 @@ export function isCommand(event: TranscriptEvent): boolean {
   return event.kind === "human" && /^[/$]\w/.test(event.text);
 }
 
-export function classifyEvent(event: TranscriptEvent, context: EventContext): EntryDraft[] {
+export function classifyEvent(event: ShownEvent, context: EventContext): EntryDraft[] {
   switch (event.kind) {
     case "tool":
       return toolDrafts(event, context);
@@ -99,22 +85,23 @@ function prose(
   body: string,
   key = body && label + keyOf(body),
 ): EntryDraft {
-  return { kind, label, body, textKind: "prose", detail: "", key, paths: [] };
+  return { kind, label, body, textKind: "prose", detail: "", key };
 }
 
-function toolDrafts(event: ToolEvent, { endsTurn, cwd }: EventContext): EntryDraft[] {
+function toolDrafts(event: ToolEvent & ShownEvent, { endsTurn, cwd }: EventContext): EntryDraft[] {
   const { action, outcome, exitCode, output } = event;
   const status = `${OUTCOMES[outcome]}${exitCode ? ` (exit ${exitCode})` : ""}`;
   const failed = outcome === "failed" || outcome === "rejected";
   const relative = (text: string): string =>
     cwd && cwd.length > 1 ? text.replaceAll(`${cwd}/`, "") : text;
-  const draft = (kind: EntryKind, what: string, body: string, paths: string[] = []): EntryDraft => {
-    const masked = kind === "check" && outcome === "ok" && / \|\|? |; *(?:echo|true)\b/.test(body);
+  const draft = (kind: EntryKind, what: string, input: string): EntryDraft => {
+    const body = event.shownAs === undefined ? input : relative(event.shownAs);
+    const masked = kind === "check" && outcome === "ok" && / \|\|? |; *(?:echo|true)\b/.test(input);
     const label = `${what} ${masked ? "exit 0 from a later command" : status}`;
     // Failures and checks are merged only if their output ends the same.
     const ending = failed || kind === "check" ? output.slice(-400).replace(TIMINGS, "") : "";
     const key = label + keyOf(body) + ending;
-    return { kind, label, body, textKind: "command", detail: output, key, paths };
+    return { kind, label, body, textKind: "command", detail: output, key };
   };
   let kind: EntryKind = endsTurn ? "reply" : "routine";
   if (failed) kind = "failure";
@@ -127,16 +114,13 @@ function toolDrafts(event: ToolEvent, { endsTurn, cwd }: EventContext): EntryDra
       const prefix = (event.byHuman ? "the human's own " : "") + (risky ? "risky " : "");
       const folder = action.cwd ?? ".";
       const place = folder === cwd || folder === "." ? "" : `(in ${relative(folder)}) `;
-      const paths = filesShownBy(action.command).map((path) =>
-        isAbsolute(path) ? path : join(folder, path),
-      );
-      return [draft(kind, prefix + (validation ?? "shell"), place + action.command, paths)];
+      return [draft(kind, prefix + (validation ?? "shell"), place + action.command)];
     }
     case "edit":
       return action.files.map(({ path, change, added, removed }) => {
-        if (failed) return draft(kind, change, relative(path), [path]);
+        if (failed) return draft(kind, change, relative(path));
         const detail = change === "edit" && removed ? `${added}\n[in place of]\n${removed}` : added;
-        return { ...draft("edit", change, relative(path), [path]), detail };
+        return { ...draft("edit", change, relative(path)), detail };
       });
     case "plan": {
       // Updates of one to-do list share their first step.
@@ -145,7 +129,7 @@ function toolDrafts(event: ToolEvent, { endsTurn, cwd }: EventContext): EntryDra
       return [prose("plan", label, action.text, label + firstStep)];
     }
     case "read":
-      return [draft(kind, "read", relative(action.target), [action.target])];
+      return [draft(kind, "read", relative(action.target))];
     case "other":
       if (kind === "routine" && /^(?:task|agent|subagent)$/i.test(event.name)) kind = "action";
       return [draft(kind, "tool", `${event.name} ${action.input}`)];

@@ -5,7 +5,13 @@ import type { TranscriptEvent } from "../events.js";
 import { MEGABYTE } from "../limits.js";
 import { sizeOf } from "../timeline.js";
 import { limitAt, ROW_COUNT } from "./budget.js";
-import { classifyEvent, type EntryDraft, type EntryKind, isCommand } from "./classify.js";
+import {
+  classifyEvent,
+  type EntryDraft,
+  type EntryKind,
+  isCommand,
+  type ShownEvent,
+} from "./classify.js";
 import { Excerpt } from "./excerpt.js";
 
 /** The last events, which are shown in more detail and never merged. */
@@ -19,13 +25,10 @@ const MAX_UNMERGED = 200;
 /** Instructions of up to this many tokens fit whatever else the run holds. */
 const SAFE_TOKENS = 6000;
 
-/** Those of the paths, which count from `cwd`, whose content must not be sent. */
-export type FindPrivate = (paths: string[], cwd: string | null) => Promise<Set<string>>;
-
 /** Collects the entries in bounded memory. */
 export class DigestCollector {
   private readonly buffers = new Map<EntryKind, EntryBuffer>();
-  private queue: TranscriptEvent[] = [];
+  private queue: ShownEvent[] = [];
   private queuedCharacters = 0;
   private entries = 0;
   private afterCommand = false;
@@ -41,7 +44,7 @@ export class DigestCollector {
     private readonly isHeld: boolean,
   ) {}
 
-  see(event: TranscriptEvent): void {
+  see(event: ShownEvent): void {
     this.queue.push(event);
     this.queuedCharacters += sizeOf(event);
     if (event.kind === "human" && this.prompts) {
@@ -63,19 +66,6 @@ export class DigestCollector {
     this.classifyHeld();
     while (this.queue.length > 0) this.classifyNext(true);
     return this.buffers;
-  }
-
-  /** Takes the content out of each step that read or wrote a private file. */
-  async hidePrivate(findPrivate: FindPrivate): Promise<void> {
-    const entries = [...this.finish().values()].flatMap((buffer) => buffer.all());
-    const hidden = await findPrivate([...new Set(entries.flatMap(({ paths }) => paths))], this.cwd);
-    for (const entry of entries) {
-      const path = entry.paths.find((one) => hidden.has(one));
-      if (path === undefined) continue;
-      // A command line can hold the content too.
-      entry.body = new Excerpt(`${path} (private, so not shown)`, "command", this.redactor);
-      entry.detail = new Excerpt("", "output", this.redactor);
-    }
   }
 
   /** Leaves only the latest events in the queue. Taking from the front of a long one is slow. */
@@ -107,14 +97,13 @@ export class DigestCollector {
   }
 
   private entryOf(draft: EntryDraft, event: TranscriptEvent, isLatest: boolean): DigestEntry {
-    const { kind, label, body, textKind, detail, paths } = draft;
+    const { kind, label, body, textKind, detail } = draft;
     const whole =
       kind === "human" && this.instructionCharacters + body.length <= MAX_WHOLE_CHARACTERS;
     if (whole) this.instructionCharacters += body.length;
     return {
       kind,
       label,
-      paths,
       order: this.entries++,
       line: event.line,
       firstLine: event.line,
@@ -132,8 +121,6 @@ export class DigestCollector {
 export interface DigestEntry {
   kind: EntryKind;
   label: string;
-  /** The files whose content it may show. */
-  paths: string[];
   /** Its position in the run. `line` is not enough: a whole export may be one line. */
   order: number;
   line: number;

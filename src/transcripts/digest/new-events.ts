@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { TranscriptMark } from "../../core/evidence.js";
 import type { TranscriptEvent } from "../events.js";
-import { isCommand } from "./classify.js";
+import { isCommand, type ShownEvent } from "./classify.js";
 import type { DigestCollector } from "./collector.js";
 
 /** A later result of a call past this many makes the run look rewritten, so all of it is sent. */
@@ -45,7 +45,7 @@ export class EventsSince {
     this.open = new Map(mark.open);
   }
 
-  see(event: TranscriptEvent): void {
+  see(event: TranscriptEvent, shown: ShownEvent): void {
     const { hash, mark } = this;
     let isNew = hash.events >= mark.events;
     if (!isNew) {
@@ -60,7 +60,7 @@ export class EventsSince {
       event.kind === "human" ||
       (event.kind === "injected" && this.afterCommand) ||
       (event.kind === "tool" && event.name === "ExitPlanMode" && event.outcome === "ok");
-    if (isNew || isRequest || event.kind === "advice") this.collector.see(event);
+    if (isNew || isRequest || event.kind === "advice") this.collector.see(shown);
     else this.leftOut += 1;
     this.afterCommand = isCommand(event);
   }

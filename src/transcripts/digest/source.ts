@@ -27,6 +27,8 @@ interface DigestOrigin extends ReadStats {
   subagent: boolean;
   /** How many events are left out, because an earlier review was given them. */
   seenBefore: number;
+  /** The line at which the agent first saw or wrote a private file's content. */
+  privateFrom: number | null;
 }
 
 /** What is missing from the file itself. The agent may have done anything there. */
@@ -63,7 +65,14 @@ export function digestSource(
     },
     get reason() {
       const lost = loss();
-      return lost ? text`transcript digest; ${lost}` : text`transcript digest`;
+      const { privateFrom } = origin;
+      const hidden =
+        privateFrom !== null &&
+        text`without private files, and without the agent's own words from line ${privateFrom} on, which may come from them`;
+      return join(
+        [text`transcript digest`, hidden, lost].filter((part) => !!part) as Clean[],
+        "; ",
+      );
     },
   };
 }

@@ -1,12 +1,13 @@
 /** Reads the evidence of an earlier record back from the text that was sent for it. */
-import { type Redactor, text } from "../../core/clean.js";
-import { parseJson } from "../../core/decode.js";
-import type { Line, Source } from "../../core/evidence.js";
-import { emptySource, redactLines } from "../../evidence/redacted.js";
-import { readSentPieces } from "../../ledger/calls.js";
-import type { Workspace } from "../../workspace/workspace.js";
+import { type Redactor, text } from "../core/clean.js";
+import { parseJson } from "../core/decode.js";
+import type { Line, Source } from "../core/evidence.js";
+import { emptySource, redactLines } from "../evidence/redacted.js";
+import { readSentPieces } from "../ledger/calls.js";
+import type { Workspace } from "../workspace/workspace.js";
 
 const FENCED = /^<(evidence(?:-\d+)?)>\n(.*?)\n<\/\1>(?:\n|$)/s;
+const ANY_FENCED = new RegExp(FENCED.source, "gms");
 const HEADING = /^## (?:("(?:[^"\\]|\\.)*")|(.*?))(?: \((.*)\))?$/;
 /** Such as how many look-ups are left, which held only for that request. */
 const CLOSING_REMARKS = /(\n@ [^\n]*){1,2}$/;
@@ -47,15 +48,22 @@ export function parseSources(body: string, redactor: Redactor): Source[] {
   return body.split(/\n(?=## )/).flatMap((section) => parseSource(section, redactor));
 }
 
+export interface SentEvidence {
+  given: Source[];
+  lookedUp: Source[];
+  /** What a follow-up repeated of earlier turns. */
+  recalled: Source[];
+}
+
 /** What the record's models were given, and what they looked up. The Head gets no code. */
-export function readSentEvidence(
-  { ledger, redactor }: Workspace,
-  record: number,
-): { given: Source[]; lookedUp: Source[] } {
+export function readSentEvidence({ ledger, redactor }: Workspace, record: number): SentEvidence {
   const calls = readSentPieces(ledger(), record).filter(({ role }) => role !== "head");
   const given = new Set<string>();
   const lookedUp = new Set<string>();
+  const recalled = new Set<string>();
   for (const { pieces } of calls) {
+    for (const { index, 2: body = "" } of (pieces[1] ?? "").matchAll(ANY_FENCED))
+      if (index > 0) recalled.add(body);
     given.add(FENCED.exec(pieces[1] ?? "")?.[2] ?? "");
     // A request's later calls repeat its first, and add the results of look-ups.
     const first = calls.find((call) => call.pieces.every((piece, at) => piece === pieces[at]));
@@ -64,5 +72,5 @@ export function readSentEvidence(
   }
   const parse = (bodies: Set<string>): Source[] =>
     [...bodies].flatMap((body) => parseSources(body, redactor));
-  return { given: parse(given), lookedUp: parse(lookedUp) };
+  return { given: parse(given), lookedUp: parse(lookedUp), recalled: parse(recalled) };
 }
