@@ -12,6 +12,7 @@ import { type Evidence, gather } from "../evidence/gather.js";
 import type { FilePatch } from "../evidence/inputs/patch-text.js";
 import { hasEvidenceOption, type ResolvedScope, resolveScope } from "../evidence/scope.js";
 import { diskFiles } from "../git/project-files.js";
+import { isOn } from "../git/repository.js";
 import { commitTree } from "../git/tree.js";
 import type { TranscriptInfo } from "../transcripts/events.js";
 import { loadProjectRoster } from "../workspace/roster.js";
@@ -87,10 +88,11 @@ async function loadRules(
   const checkout = changeFiles.onDisk
     ? []
     : await projectIgnore(diskFiles(context.root)).catch(() => []);
+  const ignoreCase = isOn(context.repository, "core.ignorecase", false);
   return {
     ...source,
     ...settings,
-    ignore: { ...ignore, change: [...ignore.change, ...unapplied], checkout },
+    ignore: { ...ignore, change: [...ignore.change, ...unapplied], checkout, ignoreCase },
   };
 }
 

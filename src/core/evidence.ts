@@ -146,6 +146,8 @@ export interface IgnorePatterns {
   change: string[];
   /** Those of the working tree, where the change is a commit or the index. */
   checkout?: string[];
+  /** Git ignores letter case in this repository, as it does on macOS and Windows. */
+  ignoreCase?: boolean;
 }
 
 export const TOOL_NAMES = ["read", "grep", "glob"] as const;

@@ -21,7 +21,7 @@ export interface Repository {
 const LOCATE = "rev-parse --path-format=absolute --show-toplevel --git-dir --git-common-dir";
 const WORKSPACE_MARKS = [".jj", ".sl", ".hg"];
 const SETTINGS =
-  "^(filter\\.|core\\.(filemode|symlinks)$|init\\.defaultbranch$|remote\\..*\\.url$)";
+  "^(filter\\.|core\\.(filemode|symlinks|ignorecase)$|init\\.defaultbranch$|remote\\..*\\.url$)";
 
 /** Null outside a working tree, and where git is missing or refuses the folder. */
 export async function openRepository(host: Host): Promise<Repository | null> {
@@ -47,6 +47,12 @@ function otherWorkspace(root: string, cwd: string): string | undefined {
     if (WORKSPACE_MARKS.some((mark) => existsSync(join(folder, mark)))) return folder;
   }
   return undefined;
+}
+
+/** One of git's boolean settings. */
+export function isOn(repository: Repository | null, key: string, byDefault: boolean): boolean {
+  const value = repository?.config.get(key);
+  return value === undefined ? byDefault : !/^(false|no|off|0|)$/i.test(value);
 }
 
 function keyAndValue(record: string): [string, string] {

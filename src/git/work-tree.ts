@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { attributesOf, cleanCommand } from "./attributes.js";
 import { blobId, readFromDisk } from "./blobs.js";
 import { listFiles } from "./index-tree.js";
-import { cached, openRepository, type Repository } from "./repository.js";
+import { cached, isOn, openRepository, type Repository } from "./repository.js";
 import { git, records, tryGit } from "./run.js";
 import { isRegular, MODES, sameEntry, type Tree, type TreeEntry } from "./tree.js";
 
@@ -117,8 +117,8 @@ function entryOnDisk(
 }
 
 /** Where the file system keeps no links or executable bits, git trusts the index. */
-function modeOf({ config }: Repository, stats: Stats, staged: TreeEntry | undefined): string {
-  const lacks = (key: string): boolean => /^(false|no|off|0|)$/i.test(config.get(key) ?? "true");
+function modeOf(repository: Repository, stats: Stats, staged: TreeEntry | undefined): string {
+  const lacks = (key: string): boolean => !isOn(repository, key, true);
   if (stats.isSymbolicLink() || (staged?.mode === MODES.link && lacks("core.symlinks")))
     return MODES.link;
   if (lacks("core.filemode")) return staged && isRegular(staged) ? staged.mode : MODES.file;

@@ -31,6 +31,14 @@ test.each([
   expect(requests[0].text).not.toContain("recipe of AGENTS.md");
 });
 
+test("a pattern ignores letter case where git does", async () => {
+  const { advisor, write, git, requests } = await shop([says()], { settings: "ignore: [vault/]" });
+  git("config", "core.ignorecase", "true");
+  write({ "Vault/plan.ts": "let recipe;\n" });
+  expect((await advisor("review")).code).toBe(0);
+  expect(requests[0].text).not.toContain("recipe");
+});
+
 test("a pattern that was not saved as UTF-8 is refused, and an edit does not damage it", async () => {
   const { advisor, write, env, server, requests } = await shop([says()]);
   const saved = Buffer.from(`${server.settings()}ignore: [privé/]\n`, "latin1");

@@ -166,6 +166,7 @@ describe("what the change marks as private", () => {
 test("ignore patterns are git's, and a repository cannot undo the user's", async () => {
   const files = { [CONFIG]: "ignore: ['!*.key', 'app/(staff)/', '/top.ts']\n" };
   const place = await shop([says()], { files, settings: "ignore: ['*.key']\n" });
+  place.git("config", "core.ignorecase", "false");
   const kept = ["a.key", "app/(staff)/x.ts", "top.ts"];
   const sent = ["app/staff/x.ts", "lib/top.ts", "Top.ts"];
   place.write(Object.fromEntries([...kept, ...sent].map((path) => [path, `// ${path}\n`])));
