@@ -75,6 +75,7 @@ test("a torn record makes it partial, and a line of plain text does not", async 
   const { source } = await read(`${plain}{"torn\n${plain}`);
   expect(source.reason).toContain("unreadable lines skipped: 1");
   expect(source.state).toBe("partial");
+  expect((await read(`${plain}\0\0\0\n${plain}`)).source.state).toBe("partial");
   expect((await read(`${plain}Resuming session\n${plain}`)).source.state).toBe("summarized");
 });
 

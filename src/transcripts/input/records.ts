@@ -5,8 +5,8 @@ import type { TranscriptFile } from "./file.js";
 import { RecordPieces } from "./pieces.js";
 
 /**
- * `damaged`: a piece of a record, on a line that does not parse. `truncated`: a document that ends
- * too early. Other text between records, such as a banner, loses nothing and is skipped.
+ * `damaged`: a piece of a record, or the NUL bytes that a crash leaves. `truncated`: a document that
+ * ends too early. Other text between records, such as a banner, loses nothing and is skipped.
  */
 type FileRecord = { record: JsonRecord; line: number } | "damaged" | "truncated";
 
@@ -69,7 +69,7 @@ async function lineRecords(
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, from)) {
       const text = pieces.take(chunk, from, end);
       const record = parseObject(text);
-      if (record ? see({ record, line }) : /[{}"]/.test(text) && see("damaged")) return;
+      if (record ? see({ record, line }) : /[{}"\0]/.test(text) && see("damaged")) return;
       line += 1;
       from = end + 1;
     }
