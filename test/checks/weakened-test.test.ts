@@ -150,6 +150,8 @@ test.each([
   ["ATest.java", '-Assert.fail("paid");\n+fail("paid");', ""],
   ["ATest.java", "-private static void assertPaid(Order order) {\n-}", ""],
   ["a.test.js", "-expect.assertions(2);", ""],
+  ["a_test.go", "-func TestMain(m *testing.M) {\n-os.Exit(m.Run())\n-}", ""],
+  ["a.test.js", '-it("pays", () => {\n+it.skipIf(isWindows)("pays on POSIX", () => {', ""],
   ["dist/a.test.js", "-expect(a).toBe(1);", ""],
   ["test_a.py", '-@pytest.mark.skip(reason="a")\n-def test_tax():\n-  assert tax(1)', ""],
   ["test_a.py", "-@pytest.fixture\n-def test_server():\n-  return serve()", ""],

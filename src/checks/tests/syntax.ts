@@ -3,9 +3,9 @@ import { anyOf } from "../../core/search.js";
 /** Line patterns for comments and tests in JavaScript, Python, Go, Rust, Java, Ruby and C#. */
 
 const CALLED_TEST =
-  /^(?:await )?(?:[xf]?(?:it|test|specify|scenario)(?:\.\w+)*|[XPF]?(?:It|Specify)(?=\()|Deno\.test|t\.(?:Run|test))\s*\(?\s*(["'`])(.*?)\1/;
+  /^(?:await )?(?:[xf]?(?:it|test|specify|scenario)(?:\.\w+)*(?:If\([^()]*\))?|[XPF]?(?:It|Specify)(?=\()|Deno\.test|t\.(?:Run|test))\s*\(?\s*(["'`])(.*?)\1/;
 const DECLARED_TEST =
-  /^(?:async )?def (test\w*)|^func (?:\(\w+ \*?\w+\) )?(Test\w+)|^public (?:void|function) (test\w+)/;
+  /^(?:async )?def (test\w*)|^func (?:\(\w+ \*?\w+\) )?(Test(?!Main\()\w+)|^public (?:void|function) (test\w+)/;
 /** Frameworks add their own marks, such as `@RepeatedTest`, `[SkippableFact]` or `#[sqlx::test]`. */
 const TEST_MARK = anyOf(
   "",
