@@ -4,7 +4,9 @@ import { type Clean, text } from "../core/clean.js";
 import { Fault } from "../core/fault.js";
 import type { Finding } from "../core/result.js";
 import { uniqueBy } from "../core/search.js";
+import { wholeSource } from "../evidence/redacted.js";
 import type { StoredFinding } from "../findings/history.js";
+import { locate, shortHash } from "../findings/locate.js";
 import {
   applyRuling,
   dismissalHash,
@@ -12,6 +14,7 @@ import {
   type TrackedFinding,
   withFinding,
 } from "../findings/tracked-finding.js";
+import { commitFiles } from "../git/project-files.js";
 import { findingsByName, saveRuling } from "../ledger/findings.js";
 import { findById, LIST_FINDINGS } from "./history.js";
 import { followMove, rememberLocation } from "./moved-project.js";
@@ -33,30 +36,53 @@ export async function findFindings(
   return uniqueBy(found, ({ finding }) => finding.id);
 }
 
-function checkRuling(
-  { finding, secretHash, unguessable }: TrackedFinding,
+function refusal({ finding }: TrackedFinding, why: string, fix: string): Fault {
+  return new Fault("bad_usage", `Finding ${finding.number ?? finding.id} ${why}.`, fix);
+}
+
+async function checkRuling(
+  workspace: Workspace,
+  tracked: TrackedFinding,
   { kind, team, privateFiles }: Decision,
-): void {
-  const name = `Finding ${finding.number ?? finding.id}`;
+): Promise<void> {
+  const { finding, secretHash, unguessable } = tracked;
   if (kind === "dismissed" && secretHash === "") {
     const fix = "Run the review again, then dismiss the finding.";
-    throw new Fault("bad_usage", `${name} was stored with a key that is lost.`, fix);
+    throw refusal(tracked, "was stored with a key that is lost", fix);
   }
   if (!team) return;
-  const refuse = (why: string, otherwise = ""): never => {
-    const fix = `Dismiss it for yourself, without --team${otherwise}.`;
-    throw new Fault("bad_usage", `${name} ${why}.`, fix);
-  };
-  if (!finding.verified) refuse("quotes no code that exists, so the team has nothing to dismiss");
-  if (secretHash !== undefined && !unguessable) {
-    refuse(
-      "quotes a line that may hold a password. The team's file would need a hash of it, " +
-        "from which it could be guessed",
-      ", or move the value out of that line",
-    );
+  const forYourself = "Dismiss it for yourself, without --team.";
+  if (!finding.verified) {
+    const why = "quotes no code that exists, so the team has nothing to dismiss";
+    throw refusal(tracked, why, forYourself);
   }
-  if (privateFiles?.has(finding.source) && finding.check !== "secret")
-    refuse(`quotes the private file ${finding.source}, and the team's file is not private`);
+  if (privateFiles?.has(finding.source) && finding.check !== "secret") {
+    const why = `quotes the private file ${finding.source}, and the team's file is not private`;
+    throw refusal(tracked, why, forYourself);
+  }
+  if (secretHash === undefined || unguessable || (await isValueCommitted(workspace, tracked)))
+    return;
+  throw refusal(
+    tracked,
+    "quotes a value that may be a password and is not committed. " +
+      "The team's file would need a hash of it, from which it could be guessed",
+    "If it is no secret, commit that line first. Or dismiss it for yourself, without --team.",
+  );
+}
+
+/** Whether HEAD has the finding's redacted value. Then a hash of it tells the team nothing new. */
+async function isValueCommitted(
+  { repository, redactor }: Workspace,
+  tracked: TrackedFinding,
+): Promise<boolean> {
+  if (!repository) return false;
+  const path = tracked.finding.source;
+  const committed = await commitFiles(repository, "HEAD").read([path]);
+  const source = wholeSource(redactor, path, "file", committed.get(path) ?? "");
+  const hashes = tracked.finding.check
+    ? source.hits.map(({ digest }) => shortHash(digest, null))
+    : [locate(tracked, [source])?.secretHash];
+  return hashes.includes(tracked.secretHash);
 }
 
 /** The files that an ignore pattern or an encrypting filter marks as private. */
@@ -85,7 +111,7 @@ export async function ruleOnFindings(
   const all = await findFindings(workspace, names);
   const paths = all.map(({ finding }) => finding.source);
   const privateFiles = decision.team ? await privateAmong(workspace, paths) : undefined;
-  for (const tracked of all) checkRuling(tracked, { ...decision, privateFiles });
+  for (const tracked of all) await checkRuling(workspace, tracked, { ...decision, privateFiles });
   const findings: Finding[] = [];
   let file: Clean | null = null;
   for (const tracked of all) {

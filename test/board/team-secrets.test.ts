@@ -8,7 +8,7 @@ const FILE = ".advisor/dismissed.yml";
 const dismiss = (place, { id }, ...more) =>
   place.advisor("dismiss", id, "--why", "A fake", ...more);
 
-test("the team's file gets no hash of a value that can be guessed", async () => {
+test("the team's file gets no hash of a value that can be guessed, until it is committed", async () => {
   const place = await shop((request) => {
     const [quote] = request.text.match(/const password = .*/);
     return says([claim({ title: "A password in the source", source: "db.ts", quote })]);
@@ -22,6 +22,15 @@ test("the team's file gets no hash of a value that can be guessed", async () => 
     expect((await dismiss(place, finding)).code).toBe(0);
   }
   expect(existsSync(join(place.cwd, FILE))).toBe(false);
+
+  const commitValue = (year) => {
+    place.write({ "db.ts": `const password = "${["Summer", year].join("")}";\n` });
+    place.commit();
+  };
+  commitValue("2020!");
+  for (const finding of findings) expect((await dismiss(place, finding, "--team")).code).toBe(2);
+  commitValue("2019!");
+  for (const finding of findings) expect((await dismiss(place, finding, "--team")).code).toBe(0);
 });
 
 test.each(["src", "board"])("a token in %s/ is dismissed, and another is not", async (folder) => {
