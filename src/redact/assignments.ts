@@ -1,6 +1,6 @@
 import { isInText, type Literal, MAX_PEEK, marginOf, readLiteral, readWhole } from "./literal.js";
 import { isPassCommand, isPasswordName, kindOf, type NameKind, namesIn, ruleOf } from "./names.js";
-import { isUuid, randomness } from "./randomness.js";
+import { isHex, isUuid, randomness } from "./randomness.js";
 import { type Separator, separatorAt } from "./separators.js";
 import { isScrambled } from "./shapes.js";
 import { matchAt, type SecretSpan, substringAt, textBefore } from "./span.js";
@@ -26,7 +26,7 @@ interface ValueStart {
 
 /** A cheap test that skips names with only plain words after them. */
 const MAY_HAVE_VALUE =
-  /(?![.;]\w|, ?\w)(?=.{5}).{0,80}?(?:[\d"'`=:：>!#%^&*@„“«「]|[a-z][A-Z]|[\w+/]{12})/y;
+  / [a-z]{8,40}(?:$| -)|(?![.;]\w|, ?\w)(?=.{5}).{0,80}?(?:[\d"'`=:：>!#%^&*@„“«「]|[a-z][A-Z]|[\w+/]{12})/y;
 
 /** Code around a literal, as in `[]byte("…")`, `Buffer.from("…")` and `["…"]`. */
 const WRAPPER =
@@ -43,6 +43,9 @@ const OTHER_TYPE =
   /^\[*(?:[A-Z][A-Za-z]*[!\]]+[,)]|[A-Za-z]*(?:Token|Password|Secret|Key|Input|Credentials?|JWT)[!\]]+(?![\w!]))/;
 /** A call that fills the form field or setting which its first argument names. */
 const FILL = /(?:fill|type|send_?keys|set(?:value|property|default)?|put|append)\(["'][^,]*$/i;
+/** A flag, a directive or a part of a connection string, whose bare word cannot be a variable. */
+const OPTION =
+  /(?:--[\w-]*password[= ]|\b(?:user[ \w]{0,4}|uid)=[\w.@-]+[ ;&](?:password|pwd)=|\bENV \w*pass(?:word)? |requirepass )$/i;
 const BRACED = /\{(?![a-z_.]+\})/y;
 const REST_OF_WORD = /\S*[^\s"'`,;.)\]}\\]/y;
 const REST_OF_LINE = /(?:\S| (?![ #;]))*[^\s"'`,;.)\]}\\]/y;
@@ -97,7 +100,7 @@ function valueSpans(key: SecretName): SecretSpan[] {
   )
     return [{ ...substringAt(literal.start, groups), rule: ruleOf(name) }];
   if (kind === "hint" && value.length < MIN_HINT_LENGTH) return [];
-  if (/pin$|passcode/i.test(name) && /^\d{4,12}$/.test(value))
+  if (/pin$|p(?:ass|in_?)code/i.test(name) && /^\d{4,12}$/.test(value))
     return [{ ...literal, rule: "password" }];
   const context =
     wrapped || key.syntax === "translation" ? "loose" : contextOf(key, separator, literal);
@@ -177,6 +180,8 @@ function contextOf(key: SecretName, { form, text }: Separator, literal: Literal)
   const { line, syntax, name, start } = key;
   if (form === "entry") return "string";
   if (form === "pair") return literal.quoted || text.endsWith(">") ? "string" : "loose";
+  if (/^[a-z]{8,}$/i.test(literal.value) && OPTION.test(textBefore(line, literal.start, 60)))
+    return text === "=" || matchAt(/$| -/y, line, literal.end) ? "string" : "loose";
   if (form === "loose") {
     if (isLoginCommand(key, literal)) return "string";
     const isFlag =
@@ -227,7 +232,7 @@ function isLiteral(key: SecretName, literal: Literal, context: ValueContext): bo
     const text = line.slice(literal.start, literal.end + 1);
     if (SCALAR_TYPE.test(text) || (!isSettings(syntax) && OTHER_TYPE.test(text))) return false;
   }
-  if (isSettings(syntax) && isScrambled(value)) return true;
+  if (isSettings(syntax) ? isScrambled(value) : isHex(value) && value.length > 32) return true;
   if (isExpression(value)) return false;
   // In code, only a string of several lines can hold a value without quotes.
   return syntax !== "code" || isInText(line, start) || (isScrambled(value) && /\d/.test(value));

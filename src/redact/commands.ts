@@ -14,6 +14,11 @@ function flag(program: RegExp, prefix: RegExp): SecretFlag {
   return { program: new RegExp(`(?<![a-zA-Z])(?:${program.source})`), prefix };
 }
 
+/** A command that takes a password from its input. */
+export const READS_PASSWORD =
+  /sudo -k?S|kinit|cryptsetup|pass\w*-(?:fd|stdin)|(?:^|[|;&] ?|sudo |smb|vnc)passwd /;
+const INPUT = /\b(?:echo|printf) (?:-\w |["']%s\S{0,3} )?|<<< ?/g;
+
 /** Arguments where even a plain word is a password. Other values need no list of programs. */
 const FLAGS = [
   flag(/mysql|mariadb|7za? |rar /, / -p(?=\S)/g),
@@ -31,11 +36,13 @@ const FLAGS = [
     / (?:use (?:\S{1,2} +)?(?:"\\[^"]{1,200}"|\\\S{1,200})|user [^\s/]{1,100})(?: +\/(?:[^\s"]|"[^"]{0,80}"){1,200}){0,4} +(?![\s/>&|])(?=\S+(?: +[/>&|]|["']|\s*$))/gi,
   ),
   { ...flag(/snmp/, / -c ?/g), guess: true },
-  { ...flag(/sudo -k?S|kinit/, /\becho (?:-\w )?/g), guess: true },
+  { ...flag(READS_PASSWORD, INPUT), guess: true },
+  { ...flag(/(?:setuser|SETUSER|user) \S+ (?:.* )?on /, / >(?=\S)/g), guess: true },
   flag(/chpasswd/, /\b(?:echo|printf) ["']?[\w.-]{1,40}:/g),
 ];
 
-export const COMMAND_TRIGGER = / -[a-z-]|chpasswd|redis-cli| use(?<=\bnet(?:\.exe)? use)|\\$/;
+export const COMMAND_TRIGGER =
+  / -[a-z-]|passwd|kinit|cryptsetup| on >|redis-cli| use(?<=\bnet(?:\.exe)? use)|\\$/;
 
 function flagsFor(line: string): SecretFlag[] {
   return FLAGS.filter(({ program }) => program.test(line));

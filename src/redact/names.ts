@@ -19,8 +19,8 @@ export type NameKind = "password" | "token" | "hint";
 
 /** Every name that `kindOf` accepts contains one of these. */
 export const NAME_PARTS = [
-  /pass|pw|secret|token|key|auth|cred|bearer|jwt|psk|salt|pepper|seed|sess|sid\b|sig\b|-signature/,
-  /cookie|hmac|mnemonic|licen[cs]e|_pat\b|-pat\b|pin\b|otp|community|webhook|recovery.?code|backup.?code/,
+  /pass|pw|pss?w|secret|token|key|auth|cred|bearer|jwt|psk|salt|pepper|seed|sess|sid\b|sig\b|-signature/,
+  /cookie|hmac|mnemonic|licen[cs]e|_pat\b|-pat\b|pin(?:_?code)?\b|otp|community|webhook|recovery.?(?:code|phrase)|backup.?code/,
   FOREIGN_PASSWORD,
   FOREIGN_TOKEN,
 ];
@@ -113,10 +113,11 @@ const PUBLIC = new Map(
   }),
 );
 
-const PASSWORD_ENDING = endsWith(`password passwd passphrase passcode secret secretkey psk
+const PASSWORD_ENDING =
+  endsWith(`password passwd passwrd pword pswd psswd pswrd passphrase passcode pincode secret secretkey psk
   mnemonic seedphrase recoveryphrase secretphrase masterauth sharedkey`);
 const SHORT_PASSWORD =
-  /^(?:db|user|admin|root|require|store|key|bind|smtp|ssh|pg|proxy)?(?:pass|pwd?)$/;
+  /^(?:db|user|admin|root|require|store|key|bind|smtp|ssh|pg|proxy)?(?:passw?|pwd?|psw)$/;
 const TOKEN_ENDING = endsWith(`token secretkeybase credential credentials creds authorization
   bearer snmpcommunity rocommunity rwcommunity`);
 const isTokenWord = oneOf("auth jwt pin");
@@ -171,13 +172,13 @@ function classify(name: string): NameKind | null {
   return singular.some((word) => isHintWord(word) || HINT_ENDING.test(word)) ? "hint" : null;
 }
 
-const PASSWORD_NAME = /pass(?:w|phrase|code)|(?<![a-z])(?:pass|pwd?)$/i;
+const PASSWORD_NAME = /pass(?:w|phrase|code)|(?<![a-z])(?:pass|pwd?|pword|pss?wr?d?)$/i;
 
 export const isPasswordName = (name: string): boolean =>
   PASSWORD_NAME.test(name) || (kindOf(name) === "password" && FOREIGN_PASSWORD.test(name));
 
 export function ruleOf(name: string): string {
-  return /pass|pw/i.test(name) || isPasswordName(name) ? "password" : "secret";
+  return /pass|ps?w/i.test(name) || isPasswordName(name) ? "password" : "secret";
 }
 
 /** Words that mark what follows as an id, a hash or public. */

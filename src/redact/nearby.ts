@@ -8,7 +8,7 @@ import {
   namesIn,
 } from "./names.js";
 import { isHex, isUuid, looksRandom } from "./randomness.js";
-import { Likeness, likenessOf } from "./shapes.js";
+import { Likeness, likenessForHiding, likenessOf } from "./shapes.js";
 import {
   type MultilineFinder,
   matches,
@@ -80,7 +80,7 @@ export class Nearby implements MultilineFinder {
       // With no cue, only a value with a symbol can count.
       const hasCue = cues.length > 0 || !this.idle || this.syntax === "credentials";
       if (!hasCue && !/[!#$%^&*@]/.test(value)) continue;
-      const likeness = likenessOf(value);
+      const likeness = likenessForHiding(value);
       if (likeness === Likeness.none || !isLiteral(line, start, value)) continue;
       if (isInTestName(line, end)) continue;
       const place = placeOf(line, word, cues);
@@ -89,8 +89,9 @@ export class Nearby implements MultilineFinder {
       // Only random text can be an id or a hash.
       const isLabelled =
         looksRandom(value) && !/[!#%^&*]/.test(value) ? hasPublicLabel : hasOwnLabel;
-      if (isFound && !isLabelled(line, start, place.before.at(-1)?.end))
-        spans.push({ ...wholeString(line, start, end), rule: "secret", guess: !isStated(place) });
+      if (!isFound || isLabelled(line, start, place.before.at(-1)?.end)) continue;
+      const guess = !isStated(place) || likenessOf(value) < this.needed(place);
+      spans.push({ ...wholeString(line, start, end), rule: "secret", guess });
     }
     return spans;
   }

@@ -1,3 +1,4 @@
+import { READS_PASSWORD } from "./commands.js";
 import { MAX_PEEK, marginOf, valueAt } from "./literal.js";
 import { kindOf, type NameKind, namesIn, ruleOf } from "./names.js";
 import { type MultilineFinder, matchAt, precompile, type SecretSpan, substringAt } from "./span.js";
@@ -63,7 +64,7 @@ export class Nesting implements MultilineFinder {
     if (this.open && !this.contains(this.open, line)) this.open = null;
     const inText = this.open?.form === "text";
     if (inText || (this.open && marginOf(line).start < line.length)) this.lineCount++;
-    if (inText || line.length > 400 || namesIn(line).length === 0) return;
+    if (inText || line.length > 400 || !(namesIn(line).length || line.includes("<<"))) return;
     const opening = openingOf(line);
     if (!opening) return;
     this.open = opening;
@@ -86,7 +87,7 @@ function openingOf(line: string): Opening | null {
   const label = flag ?? field;
   const [, name = label ?? "", scalar, word, quotes] =
     (!label && MAY_OPEN.test(text.slice(-60)) && precompile(OPENER).exec(text)) || [];
-  const kind = kindOf(name);
+  const kind = word && READS_PASSWORD.test(text) ? "password" : kindOf(name);
   if (!kind || text.includes(`</${name}`)) return null;
   const until = word ?? quotes;
   const form = scalar || until ? "text" : label ? "label" : "nested";

@@ -35,12 +35,12 @@ function vendorToken(rule: string, trigger: RegExp, pattern: RegExp): Pattern {
 
 const ADDRESSES: Pattern[] = [
   urlPassword(
-    /:\/\/[^\s:/"'`<>]{0,200}:(?!\d{1,5}[/?#,]|\/\/)([^\s"'`/]{1,2000}|[^\s"'`@:]{1,100})@(?=[\w[$%{(/<-])/dg,
+    /:\/\/[^\s:/"'`<>]{0,200}:(?!\d{1,5}(?:[/?,]|#(?!\w+@))|\/\/)((?:[^\s"'`@=,;|]|@(?![\w-]*[.:]\w)){1,100}(?=(?<!\/)@(?!sha\d)[\w-]+(?:[.:/]\w|$))|[^\s"'`/]{1,2000}|[^\s"'`@:]{1,100})@(?=[\w[$%{(/<-])/dg,
   ),
   urlPassword(/:\/\/[^\s/]{0,200}:\$\{[\w.]{1,100}:?[-=]([^\s{}]{1,200})\}@/dg),
   { rule: "url-token", trigger: AT_SIGN, pattern: /:\/\/([\w.~%+=-]{16,})(?::[\w-]{0,20})?@/dg },
   urlPassword(
-    /\w:([^\s"'`:]{3,100})@(?:tcp|unix)\(|(?:jdbc:oracle:\w+:|\b(?:sqlplus|expdp|impdp|rman|connect) (?:-\w+ )?["']?)\w{1,40}\/([^\s@]{3,100})@/dg,
+    /\w:(?!\/\/)([^\s"'`]{3,100})@(?:tcp|unix)\(|(?:jdbc:oracle:\w+:|\b(?:sqlplus|expdp|impdp|rman|connect) (?:-\w+ )?["']?)\w{1,40}\/([^\s@]{3,100})@/dg,
   ),
   urlPassword(
     /(?<![^\s"'=])(?!mailto|npm:|sips?:)[\w.-]{1,40}:([^\s"'`:/@]{8,64})@[\w-]{1,63}[.:/]/dg,

@@ -35,7 +35,7 @@ const ENTRY = anyOf(
   // A form is filled: field("password").type("…"), fill_in "Password", with: "…"
   /[^\s.]{0,30}(?:\.(?:fill|type|send_?keys|set_?(?:value|text)|type_?text)\(|, with: |\.value = )(?=["'])/,
   // The password is "…"
-  /(?:(?: [a-z]+){0,3} (?:is|ist|lautet|es|est|é|è)|[是为は]):? ?(?=["'“„«「])/,
+  /(?:(?: [a-z]+){0,5} (?:is|ist|lautet|es|est|é|è)|[是为は]):? ?(?=["'“„«「])/,
 );
 
 const LOOSE = anyOf(

@@ -1,7 +1,7 @@
 import { anyOf } from "../core/search.js";
 import { isDummy, isHex, isUuid, looksRandom, randomness } from "./randomness.js";
 import { precompile, remembered } from "./span.js";
-import { hasSecretWord, isNeverSecret, withoutTerms } from "./values.js";
+import { hasSecretWord, isComposed, isNeverSecret, withoutTerms } from "./values.js";
 
 /** How much a value looks like a credential by itself. */
 export const Likeness = {
@@ -48,6 +48,14 @@ export const likenessOf = remembered((value): Likeness => {
   );
   return likeness === Likeness.none || isNeverSecret(value) ? Likeness.none : likeness;
 });
+
+/** Like `likenessOf`, but it counts values that could also be a member or a path. */
+export function likenessForHiding(value: string): Likeness {
+  const likeness = likenessOf(value);
+  if (!isComposed(value) || isNeverSecret(value)) return likeness;
+  const isOdd = /^(?=.*\d)[A-Z][a-z\d]+[!#$%&*@^~][A-Z][a-z\d]+\W?$/.test(value);
+  return Math.max(likeness, isOdd ? Likeness.certain : Likeness.likely);
+}
 
 function shapeOf(value: string): Likeness {
   if (isHex(value) || isUuid(value)) return Likeness.random;
@@ -119,6 +127,7 @@ const THING =
 const CODE = /^(?=.*\d.*\d)[a-z\d]{4,6}(?:-[a-z\d]{4,6}){1,3}$|^[a-z]{16}$/i;
 
 export function chosenOf(value: string): Chosen {
+  if (isComposed(value) && !THING.test(value) && !isNeverSecret(value)) return Chosen.marked;
   if (!WORDS_AND_NUMBER.test(value) && !CODE.test(value)) return Chosen.no;
   const rest = withoutTerms(value);
   const isCode = CODE.test(value) && (randomness(value) >= 0.4 || !/[g-z]/i.test(value));

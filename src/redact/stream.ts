@@ -2,10 +2,11 @@ import type { Clean, Redactor } from "../core/clean.js";
 import { anyOf } from "../core/search.js";
 import { firstFlag } from "./commands.js";
 import { ANY_CONTROL, stripControls } from "./controls.js";
+import { rowsIn } from "./lists.js";
 import { namesIn } from "./names.js";
 import { OTHER_TRIGGER } from "./prefilter.js";
 import { Scanner } from "./scanner.js";
-import { Likeness, likenessOf } from "./shapes.js";
+import { likenessForHiding } from "./shapes.js";
 import { lowerCase } from "./span.js";
 import { tokenRuns } from "./tokens.js";
 import { valuesIn } from "./words.js";
@@ -32,14 +33,14 @@ function doubtsIn(line: string): number[] {
     const at = line.slice(end, end + VALUE_REACH).search(OPENS_VALUE);
     return at < 0 ? at : end + at;
   });
-  const values = valuesIn(line, "unknown").filter(({ value }) => likenessOf(value) > Likeness.none);
+  const values = valuesIn(line, "unknown").filter(({ value }) => likenessForHiding(value) > 0);
   return [
     line.search(ANY_CONTROL),
     line.search(NAMED_LATER),
     lowerCase(line).search(OTHER_TRIGGER),
     firstFlag(line),
     ...afterNames,
-    ...values.map(({ start }) => start),
+    ...[...values, ...rowsIn(line)].map(({ start }) => start),
     ...tokenRuns(line).map(({ index }) => index),
   ].filter((index) => index >= 0);
 }

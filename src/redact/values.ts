@@ -47,7 +47,7 @@ const VERSION = /^[~^<>=v ]{0,3}\d+\.[\dx*]+(?:\.[\dx*]+)?(?:$|[-+, ])|^\d{4}-\d
 const NOTATION = anyOf(
   "",
   /\[\^.{1,20}\][+*]|\[.{0,20}(?:a-z|A-Z|0-9)|\\[dsw][+*{]|^\^.*\$$|^[a-z]+\|[a-z]+[|:]/,
-  /^[a-z\d.+-]+@[a-z-]+\.[a-z.]+$|^(.)\1+$|\(\?[:=!<]|(?:\|[^|]*){5}/,
+  /^[a-z\d.+-]+@[a-z-]+\.[a-z.]+$|^(.)\1+$|^(?:Ctrl|Cmd|Alt|Shift)\+|\(\?[:=!<]|(?:\|[^|]*){5}/,
   /^[a-z]+\d{0,2}(?:,(?:\d+|[a-z]+(?:=\w+|\d)?)){3,}$/,
   /^(?=.*\d\.\d)(?:[\d.,-]|[mlhvcsqtazMLHVCSQTAZ]{1,2}(?![a-zA-Z]))+$/,
 );
@@ -55,7 +55,7 @@ const NOTATION = anyOf(
 const TERM = anyOf(
   "gi",
   /sha-?\d+|md5|base-?\d\d|b64(?:en|de)c|utf-?\d+|argon2|pbkdf2|oauth-?2|aes-?\d+|[hre]s\d{3}/,
-  /u?int\d+|[ex]d?25519|x509|pkcs#?\d+|i18n|(?:cwe|cve|rfc|iso)[-\d]+|ecdsa-?p\d+|rsa-?\d+/,
+  /u?int(?:8|16|32|64|128|256)|[ex]d?25519|x509|pkcs#?\d+|i18n|(?:cwe|cve|rfc|iso)[-\d]+|ecdsa-?p\d+|rsa-?\d+/,
   /\d+-?(?:bit|byte|char|digit)|(?<![a-z])v\d+(?![a-z])|k8s/,
   /(?:ripemd|secp|prime|chacha|salsa|poly|blake|keccak|murmur|crc|cp|latin)-?\d+/,
   /^(?:windows|win|office|python|java|node|ubuntu|debian|server|postgres(?:ql)?|mysql|es|x|arm|amd|iphone|pixel|error|http)-?\d+$/,
@@ -96,8 +96,35 @@ function isGenerated(value: string): boolean {
 }
 
 export function isLocation(value: string): boolean {
-  if (LOCATION.test(value)) return true;
-  return /^\/?[\w.@-]+(?:\/[\w.@-]*)+$|^\/[\w.-]+$/.test(value) && randomness(value) < 0.42;
+  const isPath = /^\/?[\w.@-]+(?:\/[\w.@-]*)+$|^\/[\w.-]+$/.test(value) && randomness(value) < 0.42;
+  return (isPath || LOCATION.test(value)) && !isComposed(value);
+}
+
+/** Up to five words or numbers, with one sign between them and perhaps some around them. */
+const PUNCTUATED =
+  /^(?=.{8,40}$)[#!*@]?[a-z\d]+(?:(?:[!#$%&*+./:;=?@^_|~-]|[!$]{2}|[([](?=\w+[)\]]\w)|[)\]])[a-z\d]+){1,4}[!#$%*?]{0,3}$/i;
+/** A digit in place of a vowel or an `l`, as in `Cand1e` and `r0cket`, but not `mp3file` or `f4m`. */
+const DIGIT_AS_LETTER =
+  /(?<![a-zA-Z\d])(?!mp|ps|zlib|sigv|auth0|web3|log4|neo4|sqlite|[dlps][34]|av1|l10n)(?:[A-Z]|(?=[a-z\d]{5})(?![a-f\d]+\b)[a-z])[a-z]*[0134]{1,2}[a-z]/;
+/** A capital first, then a short number at the end or the start, or a sign that code has no use for. */
+const CAPITALISED =
+  /^\W?[A-Z][a-z]{2}(?!.*(?:\.[a-z]|[A-Z]{2}|\$\d$)).*(?:\D\d{1,4}\W*$|[!#$%&*^~][A-Z][a-z]{2}|\?[A-Z][a-z]+$|\W[A-Z][a-z]+!$)|^\d{1,4}[A-Z][a-z]{2}/;
+
+/**
+ * Words that a person joined with punctuation: `Cand1e.Wick`, `Ferry:dock:17`. A member, a path or
+ * a name has the same signs, but no digit in place of a letter, and seldom a capital and a number.
+ */
+export function isComposed(value: string): boolean {
+  if (!/[\d!#$%&*?^~]/.test(value) || !PUNCTUATED.test(value) || withoutTerms(value) !== value)
+    return false;
+  // A file's name, a version, an escape, or a name in snake case or of three words
+  if (/\.[a-z]{2,3}\d?(?![a-z\d])|\d\.\d|%[\dA-F]{2}|^[a-z\d]+_\w+$|(?:[A-Z][a-z]+){3}/.test(value))
+    return false;
+  const spelled = value.replace(/[0134](?=[0134]?[a-z])/g, (digit) => "oi ea".charAt(+digit));
+  if (randomness(spelled.replace(/[^a-z]/g, "-")) > 0.25) return false;
+  return DIGIT_AS_LETTER.test(value)
+    ? !hasSecretWord(/\.\w+$/.exec(value)?.[0] ?? "")
+    : CAPITALISED.test(value) && !hasSecretWord(value);
 }
 
 /** Letters mixed with digits or symbols, as in a password that a person chose. */
@@ -157,6 +184,7 @@ function hasSecretShape(value: string, kind: NameKind, context: ValueContext): b
   if (looksRandom(withoutTerms(value)) && (value.length >= 12 || isPassword)) return true;
   if (isMixed(value))
     return value.length >= (isPassword ? 6 : 8) && !isConstantName(value, context);
+  if (isPassword && isComposed(value)) return true;
   if (isLoose || /^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
   if (!/^[\w.-]+[!#$*]*$/.test(value)) return false;
   if (context === "setting") return isPassword || value.length >= 12;
@@ -164,7 +192,8 @@ function hasSecretShape(value: string, kind: NameKind, context: ValueContext): b
     isPassword &&
     value.length >= 6 &&
     !hasSecretWord(value) &&
-    (!value.includes(".") || /^[a-z]+(?:(?:\.[a-z]{3,}){3,}|(?:\.[a-z]{5,}){2})$/.test(value))
+    (!value.includes(".") ||
+      /^[a-z]+(?:(?:\.[a-z]{3,}){3,}|(?:\.[a-z]{5,}){2})$|^[A-Z][a-z]+\.[A-Z][a-z]+$/.test(value))
   );
 }
 
@@ -180,7 +209,7 @@ function isConstantName(value: string, context: ValueContext): boolean {
 export function isExpression(value: string): boolean {
   if (/[a-z]{3}\(\)|^!\/|\.[a-z_]{4,}\(/i.test(value)) return true;
   if (/^[)}]{2}/.test(value)) return true;
-  if (isHex(value)) return false;
+  if (isHex(value) || isComposed(value)) return false;
   if (/^[\w.]+$/.test(value) && /(?:\d[a-z].*){2}/i.test(value) && looksRandom(value)) return false;
   if (/^[([{<`/|\\]|^-?[\d._]+[a-z%]{0,3}$/i.test(value))
     return value.length < 16 || randomness(value) < 0.6 || /[(),]/.test(value);

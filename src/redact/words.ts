@@ -4,11 +4,12 @@ import { looksRandom } from "./randomness.js";
 import { isScrambled } from "./shapes.js";
 import { matches, precompile, type Substring, substringAt, textBefore } from "./span.js";
 import type { Syntax } from "./syntax.js";
+import { isComposed } from "./values.js";
 
 /** A digit or a symbol beside a letter, an odd change of case, or words joined by hyphens. */
 const MAY_HOLD_VALUE = anyOf(
   "",
-  /[^\s\d.,:([=]\d|\d[a-zA-Z!]|[a-zA-Z][!#$%^&*@][a-zA-Z]|[a-z]-[a-z]{3,12}-[a-z]{3,12}-/,
+  /[^\s\d.,:([=]\d|\d[a-zA-Z!]|[a-zA-Z][!#$%^&*@~?][a-zA-Z]|\d(?<=[A-Z][a-z]{2,9}[^\w\s][a-z]{0,9}[.:=].)|[a-z]-[a-z]{3,12}-[a-z]{3,12}-/,
   /[a-z][A-Z]{2,4}[a-z]{1,2}[A-Z]|[A-Z][a-z][A-Z][a-z]?[A-Z]|[a-z][A-Z]{4}/,
 );
 /** Letters of alphabets, so that a word also ends in a script that has no spaces. */
@@ -35,7 +36,9 @@ export function valuesIn(line: string, syntax: Syntax): Substring[] {
     const whole = isQuoted ? rest : rest.replace(TRAIL, "");
     if (/^(?:sha\d+|h1|md5)[:-]/i.test(word)) return [];
     const isBase64 = /^[A-Za-z\d+/]{20,}={0,2}$/.test(whole) && looksRandom(whole);
-    if (isBase64 || isScrambled(whole)) return substringAt(index + lead.length, whole);
+    if (isQuoted && !/^\w+:[^:]+$/.test(word) && isComposed(word)) return substringAt(index, word);
+    if (isBase64 || isComposed(whole) || isScrambled(whole))
+      return substringAt(index + lead.length, whole);
     const isPath = /(?<!<)\/.*(?<!<)\/|\b[ua]rn:/.test(word.slice(0, 400));
     return matches(PIECE, rest)
       .filter(({ index: at }) => !isPath || /[=>,;|]/.test(rest.charAt(at - 1)))

@@ -77,6 +77,10 @@ export const TEMPLATES = [
   "Пароль от базы: §",
   "数据库密码是§，请勿外传。",
   'SENHA_BANCO = "§"',
+  "QUEUE_PSW=§",
+  "vault-cli unseal --passphrase-fd 0 <<END\n§\nEND",
+  "kinit ana <<< '§'",
+  "ACL SETUSER ana on >§ +@read",
   "Benutzer;Kennwort;Rolle\nanna;§;admin",
 ];
 
@@ -162,5 +166,14 @@ export const ORDINARY = [
   "signingkey = 4F2A9C01D7E3B856",
   `github_token = "ghp_${"x".repeat(36)}"`,
   '<path id="key" d="M7 6c-3.31 0-6 2.69-6 6a5.99-1.4h4.35v4h4v-4z"/>',
+  "password = LoginForm1.Text",
+  "token = h2client.session.token",
+  "To log in, press Ctrl+Shift+F5",
+  "auth needs elf64-l1om, format.ps1xml and dash/m3u8",
+  "docker login && docker pull https://ana:$PW@registry/a/b@sha256:1",
+  "uint8_t key[] = {0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07};",
+  "uint8_t public_key[] = {0xc3, 0x1e, 0x77, 0xa0, 0x5b, 0xe9, 0x42, 0x8d};",
+  "Seed phrase:\nwrite these words down and keep the paper safe",
+  "Give the --password argument a value",
   "Log in as described at https://acme.test/help/password/step2of15",
 ];

@@ -42,6 +42,53 @@ describe("a secret found by its context", () => {
       expectCaught(template.replace("§", secret), secret);
   });
 
+  it.each([
+    "password: §",
+    "bindpw §",
+    "ENV SHOP_PASS §",
+    "The admin password is § for now",
+    "user,password\nana,§",
+    "htpasswd -b users ana '§'",
+    'createUser("ana", "ana@acme.test", "§")',
+    "sometool -h broker -u ana -P § --retain",
+    "Test account: ana / §",
+  ])("with punctuation between its words in %j", (template) => {
+    const secrets = "Cand1e.Wick Lant3rn/Path Ferry:dock:17 Print3r~Jam Meadow.Lark8 Velvet_Fog#6";
+    for (const secret of secrets.split(" ")) expectCaught(template.replace("§", secret), secret);
+  });
+
+  const bytes = (count) => fake.hex(2 * count).match(/../g);
+  const inHex = (count) =>
+    bytes(count)
+      .map((byte) => `0x${byte}`)
+      .join(", ");
+  const SEED = "canyon piano violin harbor maple rocket puzzle walnut engine meadow tiger copper";
+
+  it.each([
+    ["var sealKey = []byte{§}", [inHex(16)]],
+    ["const uint8_t key[KEY_SIZE] =\n{\n  §,\n  §,\n  §\n};", [inHex(12), inHex(12), inHex(2)]],
+    [
+      "fromSecretKey(Uint8Array.from([§]))",
+      [
+        bytes(32)
+          .map((byte) => parseInt(byte, 16))
+          .join(),
+      ],
+    ],
+    ['AES.new(b"§", mode)', [`\\x${bytes(16).join("\\x")}`]],
+    ['new Wallet("§")', [`0x${fake.hex(64)}`]],
+    ['accounts: [\n  "§",\n]', [`0x${fake.hex(64)}`]],
+    ["hash_hmac('sha256', $body, '§')", [fake.hex(40)]],
+    ["My recovery phrase is §.", [SEED]],
+    ["Seed phrase:\n§\n§", [SEED.slice(0, 39), SEED.slice(40)]],
+    ["Recovery words:\n\n1. §\n2. §\n3. §", SEED.split(" ").slice(0, 3)],
+  ])("hides a key or a seed phrase in %j, and does not report it", (template, parts) => {
+    const text = parts.reduce((filled, part) => filled.replace("§", part), template);
+    const { text: output, hits } = redactor.scan(text);
+    for (const part of parts) expect(leaks(output, part), output).toBe(false);
+    expect(hits.filter(({ likely }) => likely)).toEqual([]);
+  });
+
   it("does not report what only its position speaks for", () => {
     const { hits } = redactor.scan("new Store('orders', 'ana', 'Copper_falcon7')", "a.js");
     expect(hits).toMatchObject([{ likely: false }]);
@@ -61,6 +108,9 @@ describe("a secret found by its context", () => {
     ["a word after host and user", 'ssh.connect(host, 22, "ana", "§")', "marmalade"],
     ["a word that signs", "jwt.sign(claims, '§')", "mysigningkey"],
     ["a word for a share", "net use \\\\files\\shop /user:ana §", "marmalade"],
+    ["a word after a flag", "sync --password § --all", "marmalade"],
+    ["a word in a connection string", "Server=db;User Id=ana;Password=§;", "marmalade"],
+    ["a password with an address's signs", "amqp://ana:§@queue:5672/shop", "Tundra@sky/violin#9"],
     ["a word for FTP", "USER ana\nPASS §", "marmalade"],
     ["a word as a default", ': "${DB_PASSWORD:-§}"', "marmalade"],
     ["a default inside a default", "DB_PASSWORD=${A:-${B:-§}}", "marmalade"],

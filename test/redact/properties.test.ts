@@ -24,6 +24,8 @@ const secretLines = TEMPLATES.flatMap((template, index) =>
 const lines = [
   ...secretLines,
   ...POSITIONS.flatMap((template) => template.replace("§", "walnut4821").split("\n")),
+  ...["key = {", "0xc3, 0x1e, 0x77, 0xa0, 0x5b, 0xe9, 0x42, 0x8d,", "Cand1e.Wick", "Seed phrase:"],
+  "canyon piano violin harbor maple rocket",
   ...ORDINARY,
   ...secrets,
   ...fake.pem("PRIVATE KEY"),

@@ -12,6 +12,8 @@ const fake = fakes("stream");
 const values = [
   ...[fake.password(), fake.symbols(), fake.hex(32), fake.github(), fake.alnum(40)],
   ...["marmalade", "ab1!x", "purple otter lamp cloud", "Blue Horse 42", PHRASE, "秋天abc落叶12"],
+  ...["Cand1e.Wick", "Ferry:dock:17", "0xc3, 0x1e, 0x77, 0xa0, 0x5b, 0xe9, 0x42, 0x8d"],
+  "canyon piano violin harbor maple rocket puzzle walnut engine meadow tiger copper",
 ];
 /** In these, what comes later makes an earlier word a secret. */
 const LATE_CUES = [
@@ -27,6 +29,8 @@ const LATE_CUES = [
   "(§, 1) after INSERT INTO users (password, id)",
   "name | password\nann | §",
   "passphrase: § and more",
+  "my wallet has § in it",
+  "the key is § today",
   "password: |\n  § too",
   "数据库的密码是§，请修改",
 ];
