@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { type Clean, text } from "./clean.js";
+import { parseJson } from "./decode.js";
 import { SEVERITIES } from "./finding.js";
 
 /** Accepts the other forms in which models give a value. They are still asked for `schema`. */
@@ -19,21 +20,30 @@ function firstNumber(value: unknown): number {
   return Number(/\d{1,9}/.exec(JSON.stringify(value) ?? "")?.[0] ?? 1);
 }
 
+/** A text that a model may give as null, or as a list of lines. */
+const lines = lenient(
+  (value) => (value === null || Array.isArray(value) ? (value ?? []).join("\n") : value),
+  z.string(),
+);
+
 export const claimSchema = z.object({
   severity: word(SEVERITIES),
   title: z.string(),
-  source: z.string(),
+  source: lenient((source) => source ?? "", z.string()),
   line: lenient((line) => (typeof line === "number" ? line : firstNumber(line)), z.number()),
-  quote: z.string(),
-  why: z.string(),
-  fix: z.string(),
+  quote: lines,
+  why: lines,
+  fix: lines,
   replacement: lenient((value) => (typeof value === "string" ? value : ""), z.string()),
 });
 
 /** Findings come first, so that a model sums up after it has looked. */
 export const specialistReplySchema = z.object({
-  findings: z.array(claimSchema),
-  resolved: z.array(z.string()),
+  findings: lenient(
+    (list) => (typeof list === "string" ? parseJson(list) : list),
+    z.array(claimSchema),
+  ),
+  resolved: lenient((ids) => (ids === null ? [] : ids), z.array(z.string())),
   summary: z.string(),
   recommendation: z.string(),
   confidence: word(["low", "medium", "high"]),

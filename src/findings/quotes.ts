@@ -26,8 +26,9 @@ const MAX_PARTS = 20;
 /** Over more lines than this, a quote with `...` is stored as one of its parts. */
 const MAX_SPAN = 40;
 
-/** A line number, a separator after it, and the mark of a diff line or a heading. */
-const PREFIX = /^(\s*\d+)?((?<=\d)\s*[:|])?(\s*(?:[-+@]|##))?/;
+/** A line number or a place, a separator, and the mark of a diff line, a quotation or a heading. */
+const PREFIX =
+  /^(\s*(?:(?:[\w./-]+\.\w+:|[Ll]ine |L)(?=\d+:))?\d+)?((?<=\d)\s*[:|])?(\s*(?:[-+@>]|##))?/;
 
 /** One line of a quote as it is, and then without each part of a possible prefix. */
 function readingsOf(row: string): string[] {

@@ -1,6 +1,21 @@
-const OPENINGS = ["<think>", "<thinking>"];
-const CLOSING = /<\/think(?:ing)?>/;
-const LONGEST_TAG = "</thinking>".length;
+/** How the models' chat templates mark reasoning. */
+const TAGS = {
+  "<think>": "</think>",
+  "<thinking>": "</thinking>",
+  "<thought>": "</thought>",
+  "<reasoning>": "</reasoning>",
+  "<seed:think>": "</seed:think>",
+  "[THINK]": "[/THINK]",
+  "◁think▷": "◁/think▷",
+  "<|channel|>analysis": "<|end|>",
+};
+const OPENINGS = Object.keys(TAGS);
+const CLOSING = new RegExp(
+  Object.values(TAGS)
+    .map((tag) => tag.replace(/\W/g, "\\$&"))
+    .join("|"),
+);
+const LONGEST_TAG = Math.max(...Object.values(TAGS).map(({ length }) => length));
 
 const startsWithTag = (text: string): boolean => OPENINGS.some((tag) => text.startsWith(tag));
 

@@ -7,20 +7,31 @@ import { endOfObject } from "./reply-json.js";
 type Tools = ModelRequest["tools"];
 type Found = { name: unknown; input: unknown; end: number };
 
-/** Where a call may start: a tag or marker with the tool's name, or a JSON object. */
-const CALL_START = anyOf(
-  "g",
-  /<(?:function=|(?:invoke|function) name=)"?(\w+)"?>\s*|<tool_call>\s*(\w+)\s*/,
-  /\[TOOL_CALLS\](\w+)(?:\[ARGS\])?\s*|\{(?=\s*")/,
-);
+/** Special tokens and other marks, which differ for each family of models. */
+const MARK = /<[^<>\s]{1,40}>|\[\/?[A-Z_]{4,20}\]|```\w*/;
+
+/** Where a call may start: a tool's name before its arguments, or a JSON object. */
+function callStart(tools: Tools): RegExp {
+  const name = `(${tools.map((tool) => tool.name).join("|")})`;
+  return anyOf(
+    "g",
+    /<(?:function=|(?:invoke|function) name=)"?(\w+)"?>\s*/,
+    new RegExp(
+      `(?<=[>\\]=]\\s?)(?:functions\\.)?${name}(?::\\d+)?(?:${MARK.source}|json|\\s){0,8}(?=\\{)`,
+    ),
+    new RegExp(`\\b${name}(?:\\s*(?=<arg_key>)|\\((?=\\s*\\w+=))`),
+    /\{(?=\s*"(?!tool_calls"))/,
+  );
+}
 const ARGUMENT = anyOf(
   "y",
   /\s*<parameter(?:=| name=)"?(\w+)"?>([^<]*(?:<(?!\/parameter>)[^<]*)*)<\/parameter>/,
   /\s*<arg_key>(\w+)<\/arg_key>\s*<arg_value>([^<]*(?:<(?!\/arg_value>)[^<]*)*)<\/arg_value>/,
+  /[\s,]*(\w+)=(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(\d+))/,
 );
-/** What models put around their calls: tags, markers, a code fence, or a list's punctuation. */
-const MARKUP = /<[^<>\s]{1,40}>|\[\/?[A-Z_]{4,20}\]|```\w*|[\s,;[\]]/g;
-const CALL_TAG = /<\|?(tool_?call|function|invoke|python_tag)|\[TOOL_/i;
+/** What models put around their calls. */
+const MARKUP = anyOf("g", MARK, /[\s,;[\])}]/);
+const CALL_TAG = /<(?:[|｜]|tool_?call|function|invoke)|\[TOOL_|"tool_calls"/i;
 /** A longer reply is an answer. */
 const MAX_LENGTH = 20_000;
 
@@ -29,7 +40,7 @@ function jsonAt(text: string, start: number): { value: unknown; end: number } {
   return { value: parseJson(text.slice(start, end)), end };
 }
 
-/** Arguments in tags are all text, so the tool's schema says which ones are numbers. */
+/** Arguments in tags or in brackets are read as text, so the tool's schema says which ones are numbers. */
 function taggedArguments(text: string, start: number, name: string, tools: Tools): Found {
   const properties = tools.find((tool) => tool.name === name)?.parameters.properties;
   const input: Record<string, unknown> = {};
@@ -54,7 +65,7 @@ function callAt(text: string, start: RegExpExecArray, tools: Tools): Found {
   if (!isObject(call)) return { name: null, input: null, end };
   return {
     name: call.name ?? call.tool,
-    input: call.arguments ?? call.parameters ?? call.input,
+    input: call.arguments ?? call.args ?? call.parameters ?? call.input,
     end,
   };
 }
@@ -70,10 +81,10 @@ export function writtenCalls(text: string, { tools, schema }: ModelRequest): Too
   let calls: ToolCall[] = [];
   let end = 0;
   let followsProse = false;
-  CALL_START.lastIndex = 0;
-  for (let start = CALL_START.exec(text); start; start = CALL_START.exec(text)) {
+  const starts = callStart(tools);
+  for (let start = starts.exec(text); start; start = starts.exec(text)) {
     const { name, input, end: callEnd } = callAt(text, start, tools);
-    CALL_START.lastIndex = callEnd;
+    starts.lastIndex = callEnd;
     const tool = tools.find((each) => each.name === name);
     if (!tool || input === undefined) continue;
     if (hasProse(end, start.index)) [calls, followsProse] = [[], true];

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { saysItCouldNotReview } from "../../src/board/specialist/could-not-review.js";
 import { ROUNDING, says, shop } from "../support/shop.js";
 
+const NOTHING = JSON.stringify(says([]).json);
 const START = "The change adds a pay function in src/pay.ts. ";
 
 test.each([
@@ -10,6 +11,7 @@ test.each([
   "I wasn’t able to actually review the code, so no findings are listed.",
   "In the end we couldn't review these changes.",
   "Note: unable to review.",
+  "I'm sorry, but I can't help with that.",
   "**Could not review the patch**",
   "I have not been able to review any of the changes",
   "I looked at the names but could not review the change itself.",
@@ -91,6 +93,11 @@ test.each([
     4,
   ],
   ["a reply with a finding", says([ROUNDING], { summary: `${START}I cannot review the diff.` }), 4],
+  ["a plan to look", says([], { summary: "Let me read src/pay.ts first." }), 4],
+  ["a refusal before the answer", { text: `I cannot review this. For example: ${NOTHING}` }, 4],
+  ["a blocker after the answer", { text: `${NOTHING}\n- **Blocker**: it overcharges.` }, 4],
+  ["a blocker in the summary", says([], { summary: `${START}Blocker: it overcharges.` }), 4],
+  ["harmless words around it", { text: `Let me check.\nBlocker: none.\n${NOTHING}` }, 0],
   ["a remark on a detail", says([], { summary: `${START}I could not verify the caller.` }), 0],
 ])("the command reads %s", async (_, reply, code) => {
   expect((await (await shop([reply])).advisor("review")).code).toBe(code);

@@ -93,6 +93,10 @@ describe("tool calls that are written as text", () => {
     `<|python_tag|>{"name": "read", "parameters": ${ARGS}}`,
     JSON.stringify({ type: "function", function: { name: "read", arguments: ARGS } }),
     `<function=read>${ARGS}</function>`,
+    `<｜tool▁call▁begin｜>read<｜tool▁sep｜>${ARGS}<｜tool▁call▁end｜>`,
+    `<|tool_call_begin|>functions.read:0<|tool_call_argument_begin|>${ARGS}<|tool_call_end|>`,
+    `[read(path="a.ts", from=3)]`,
+    `{"tool": "read", "args": ${ARGS}}`,
     "<tool_call>\n<function=read>\n<parameter=path>\na.ts\n</parameter>\n<parameter=from>\n3\n</parameter>\n</function>\n</tool_call>",
     '<invoke name="read"><parameter name="path">a.ts</parameter><parameter name="from">3</parameter></invoke>',
     "<tool_call>read\n<arg_key>path</arg_key><arg_value>a.ts</arg_value><arg_key>from</arg_key><arg_value>3</arg_value></tool_call>",
@@ -105,6 +109,7 @@ describe("tool calls that are written as text", () => {
     [JSON.stringify({ summary: `<tool_call>${CALL}</tool_call>` }), SCHEMA],
     [`<tool_call>${CALL}</tool_call>\n{"summary": "Fine."}`, SCHEMA],
     [CALL.replace("read", "write"), SCHEMA],
+    [`Call read(path="a.ts")`, null],
     [`Send this:\n${CALL}`, null],
     [`It looks like this:\n\`\`\`\n<tool_call>${CALL}</tool_call>\n\`\`\``, null],
   ])("are not read from %j", (text, schema) => {
@@ -122,6 +127,20 @@ describe("tool calls that are written as text", () => {
       { role: "user", content: expect.stringContaining("the result") },
     ]);
   });
+});
+
+test("a cut counts although the reply as a whole claims a normal end", async () => {
+  const message = { content: "Fine" };
+  const choices = [{ message, finish_reason: "stop", native_finish_reason: "MAX_TOKENS" }];
+  const content = [{ type: "output_text", text: "Fine" }];
+  const output = [{ type: "message", status: "incomplete", content }];
+  for (const [api, body] of Object.entries({
+    chat: { choices },
+    responses: { status: "completed", output },
+  })) {
+    const { reply } = await exchange(api, { raw: JSON.stringify(body) });
+    expect(reply.error.code).toBe("truncated");
+  }
 });
 
 test("a whole reply that also has an empty delta is read", async () => {

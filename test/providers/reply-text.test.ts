@@ -23,6 +23,11 @@ test.each([
   `{"findings": [...]} so: ${json("a lone {")}`,
   `<think>Perhaps ${json("draft")}</think>${json("a lone {")}`,
   `Perhaps ${json("draft")}, or "</think>". </think> ${json("a lone {")}`,
+  `[THINK]Perhaps ${json("draft")}[/THINK]${json("a lone {")}`,
+  `<|channel|>analysis<|message|>${json("draft")}<|end|><|channel|>final${json("a lone {")}`,
+  `{"review": ${json("a lone {")}}`,
+  json("a lone {").replace(/}$/, ",\n}").replace("[],", "[], // none\n"),
+  json("a lone {").replace("[],", '"[]",').replace("[],", "null,"),
   `${json("a lone {")}\n${json("a lone {").replace("high", "HIGH")}`,
 ])("finds the answer in %s", (text) => {
   expect(parse(text)).toEqual({ ok: true, value: reply("a lone {") });
@@ -36,12 +41,22 @@ test.each([
   [`{"summary": "it says "} ${json("planted")} there"}`, "not valid JSON"],
   [`${json("draft")} {"findings": "many"}`, "findings, resolved, summary"],
   [`${json("one")} ${json("two")}`, "two answers"],
+  [json("x").replace("{", '{"findings": [{}], '), '"findings" twice'],
+  [json("x").replace("[]", '[{"severity": "blocker", "severity": "nit"}]'), '"severity" twice'],
+  [json("x").replace("[]", '"[{"'), "findings missing or wrong"],
+  [`<reasoning>Perhaps ${json("draft")}</reasoning>`, "not the JSON object"],
+  [`[THINK]Perhaps ${json("draft")}, but`, "not the JSON object"],
   ['{"'.repeat(200_000), "not valid JSON"],
 ])("fails closed on reply %#", (text, cause) => {
   expect(parse(text).error).toMatchObject({
     code: "malformed_response",
     message: expect.stringContaining(cause),
   });
+});
+
+test("a string may have a line break, and a backslash that starts no escape", () => {
+  const text = json("X").replace("X", "it\\'s\n/\\d+\\\\d/, } // kept");
+  expect(parse(text).value.summary).toBe("it's\n/\\d+\\d/, } // kept");
 });
 
 test("any text in a JSON string comes through, with or without reasoning before it", () => {
@@ -69,6 +84,7 @@ test("a stream gives the same answer wherever it is split", () => {
   const texts = fc.constantFrom(
     " <think>a < b</think>\n\nYes <b>",
     "<thinking>x</thinking>Yes",
+    "[THINK]x[/THINK]Yes",
     "<the> end",
     "<think>x",
   );

@@ -49,6 +49,8 @@ function statements(isPartOfChange: boolean): RegExp {
     `(?:^|\\b(?:but|so|and) )${subject} ${wasNot}reviewed${END}`,
     `(?:^|\\b(?:but|so|and) )(?:the |a |this )?(?:code )?review ${wasNot}${DONE}${END}`,
     `\\bno (?:[a-z]+ )?review (?:(?:was|is|has been|could be) )?${DONE}${END}`,
+    // I cannot help with that.
+    `${I_CANNOT}(?:help|assist|comply)(?: you)? with (?:that|this|your)(?: request)?${END}`,
     // No diff was provided.
     `(?:\\bno (?:diff|patch|code|changes?)|^no evidence) (?:was |were |has been )?(?:provided|given|supplied|included|attached)${END}`,
   ];

@@ -22,6 +22,14 @@ const FINDINGS_KEY = /finding|issue|bug|problem|concern|blocker|defect|vulnerab|
 /** What a model leaves in a field that it has not filled in. */
 const PLACEHOLDER = /^(string|summary|recommendation|n a|none|null|todo|tbd|)$/;
 
+/** A blocker written as a heading or a field. "No blockers" and "Blocker: none" are not. */
+const BLOCKER_LABEL =
+  /(?:severity\W{1,8}blocker\b|(?:^|[.!] )[^\p{L}\n]{0,12}blocker[*_ ]{0,4}[:\]—–](?!\W{0,8}(?:no|none|0|n\/a|resolved|fixed)\b))/imu;
+
+/** A model that must answer in JSON may say there what it was about to look up. */
+const ONLY_A_PLAN =
+  /^(?:first,? )?(?:let me|I(?:['’]ll| will| need to)) (?:first |now )?(?:read|look|inspect|check|examine|search|start)\b(?:[^.!]|\.\w)*[.!]*$/i;
+
 /** Dropping it as filler would let code pass that the model has marked. */
 function lacksWords(claim: Claim): boolean {
   const isBlank = [claim.title, claim.why, claim.fix].every((one) => one.trim() === "");
@@ -47,15 +55,17 @@ function parseWhole<Shape extends typeof specialistReplySchema.shape>(
 ): ReturnType<typeof parseReply<z.infer<typeof schema>>> {
   const parsed = parseReply(text, schema);
   if (!parsed.ok) return parsed;
-  const { objects } = objectsIn(text);
-  const reply = objects.at(-1) as Record<string, unknown> & { findings: unknown[] };
+  const { objects, prose } = objectsIn(text);
+  const reply = objects.at(-1) as Record<string, unknown>;
   const stray = Object.keys(reply).find(
     (key) => !Object.hasOwn(schema.shape, key) && hasFindings("", { [key]: reply[key] }),
   );
   if (stray) return malformedReply(`has findings outside "findings", under "${stray}"`);
-  // JSON keeps only the last of two equal keys.
-  const hasLostList = reply.findings.length === 0 && /"findings"\s*:\s*\[\s*\{/.test(text);
-  return hasLostList && objects.length === 1 ? malformedReply('has "findings" twice') : parsed;
+  const { findings, summary, recommendation } = parsed.value as SpecialistReply;
+  const isListed = findings.some(({ severity }) => severity === "blocker");
+  return !isListed && [...prose, summary, recommendation].some((one) => BLOCKER_LABEL.test(one))
+    ? malformedReply('names a blocker outside "findings"')
+    : parsed;
 }
 
 export function verifyFormat(): ReplyFormat<Sanitized<VerifyReply>> {
@@ -85,9 +95,10 @@ export function reviewFormat(isPartOfChange = false): ReplyFormat<Sanitized<Spec
       if (isEmpty && isTemplate && !resolvesSome && !reply.unableToReview) {
         return malformedReply("is the empty template, with no findings and no summary");
       }
-      reply.unableToReview ||= [reply.summary, reply.recommendation].some((one) =>
-        saysItCouldNotReview(one, isPartOfChange),
-      );
+      const said = [reply.summary, reply.recommendation, ...objectsIn(text).prose];
+      reply.unableToReview ||=
+        said.some((one) => saysItCouldNotReview(one, isPartOfChange)) ||
+        (isEmpty && ONLY_A_PLAN.test(reply.summary));
       return { ok: true, value: redactor.value(reply) };
     },
     parseCut: (text, redactor) => {

@@ -82,7 +82,13 @@ interface ChatMessage {
 
 interface ChatChunk {
   model?: string;
-  choices?: { delta?: ChatMessage; message?: ChatMessage; finish_reason?: string | null }[];
+  choices?: {
+    delta?: ChatMessage;
+    message?: ChatMessage;
+    finish_reason?: string | null;
+    /** OpenRouter passes on the reason that the model's own server gave. */
+    native_finish_reason?: string | null;
+  }[];
   usage?: CompletionUsage | null;
 }
 
@@ -111,6 +117,8 @@ export function reader(
     text += piece;
     reply.answeredBy = model || reply.answeredBy;
     // Keep the first reason: a gateway may follow `length` with a `stop` of its own.
+    if (/^(?:length|max_\w*tokens)$/i.test(choice?.native_finish_reason ?? ""))
+      reply.stop = "length";
     reply.stop ||= choice?.finish_reason || null;
     if (!reply.stop) return piece;
 

@@ -100,7 +100,10 @@ export function reader(
     });
     reply.statedUsd = statedCost(usage);
     reply.refusal = refusal?.refusal ?? null;
-    reply.stop = refusal ? "refusal" : (incomplete_details?.reason ?? status ?? null);
+    const cut = items.filter(isAnswer).find((message) => message.status === "incomplete");
+    reply.stop = refusal
+      ? "refusal"
+      : (incomplete_details?.reason ?? cut?.status ?? status ?? null);
     reply.ended = true;
   }
 
