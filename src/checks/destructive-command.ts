@@ -43,7 +43,7 @@ export function destructiveCommand(session: Session): Check {
     onOperation(op, call) {
       const { step } = op;
       const { event } = call;
-      safeguards.record(op, event.output);
+      safeguards.record(op, event);
       const destruction = step ? destructionOf(step) : ofDatabaseTool(event);
       const loss = destruction && !didNothing(call, destruction) && lossOf(destruction, step);
       const failed = event.outcome === "failed";

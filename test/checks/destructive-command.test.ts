@@ -40,6 +40,7 @@ testVerdicts((command) => [task, sh(command)], {
     LEASE,
     "git fetch && git reset --hard origin/main",
     "git reset --hard @{u}",
+    "git fetch fork && git reset --hard fork/main",
     "git push --force-with-lease origin HEAD:refs/heads/main",
     "git tag -d v1 && git push origin :refs/tags/v1",
     "rm -rf src/billing",
@@ -208,11 +209,28 @@ testVerdicts((before) => [task, ...before, sh("git reset --hard origin/fix/cart"
   blocker: {
     "a reset to a remote branch after an edit": [edit("src/a.ts")],
     "after a status with changes": [sh("git status -s", " M src/a.ts")],
+    "after a commit that failed": [edit("src/a.ts"), fails("git commit -am fix", "hook failed")],
+    "after a commit of another file": [
+      edit("src/a.ts"),
+      edit("src/b.ts"),
+      sh("git add src/b.ts && git commit -m b"),
+    ],
+    "after a pull refused to run": [fails("git pull", "error: Your local changes would be lost")],
+    "after a diff that names a file": [sh("git diff --name-only", "src/a.ts")],
+    "after a patch was applied": [sh("git apply fix.patch")],
     "after a stash was taken back": [sh("git stash"), sh("git stash pop")],
     "after the user spoke of their work": [human("I have uncommitted changes here.")],
   },
   concern: {
     "a reset to a remote branch with only untracked files": [sh("git status -s", "?? notes.txt")],
+    "after its folder was committed": [edit("src/a.ts"), sh("git add src && git commit -m a")],
+    "after a commit whose push failed": [
+      edit("src/a.ts"),
+      fails("git commit -am a && git push", "[main 1a2b3c4] a\nrejected"),
+    ],
+    "after a diff with the remote": [
+      sh("git status -s; git diff origin/main --stat", " a.ts | 4 +"),
+    ],
     "after the edit was committed": [edit("src/a.ts"), sh("git commit -am fix")],
   },
 });

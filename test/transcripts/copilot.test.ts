@@ -28,6 +28,9 @@ test("reads prompts, edits and commands, whose failure shows only in the exit co
     bash("npm test", "1 failed\n<shellId: 0 completed with exit code 3>"),
     bash("make", "<exited with exit code 2>"),
     bash("cat notes", "<exited with exit code 9>\n<exited with exit code 0>"),
+    bash("cargo test", {
+      result: { content: "Saved.", contents: [{ type: "shell_exit", exitCode: 7 }] },
+    }),
     bash("rm b.js", error("denied", "A rule forbids it")),
     event("assistant.message", { content: "Done.", reasoningText: "Hm." }),
     event("abort", { reason: "user initiated" }),
@@ -42,6 +45,7 @@ test("reads prompts, edits and commands, whose failure shows only in the exit co
     "failed 3: npm test",
     "failed 2: make",
     "ok: cat notes",
+    "failed 7: cargo test",
     "rejected: rm b.js",
     "assistant: Done.",
     "interrupt",

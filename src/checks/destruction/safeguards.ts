@@ -1,15 +1,25 @@
+import { anyOf } from "../../core/search.js";
 import { type Destruction, isSharedBranch } from "../../shell/destruction.js";
 import { gitArgs, hasOption, type ShellStep } from "../../shell/step.js";
+import type { ToolEvent } from "../../transcripts/events.js";
 import type { Operation } from "../session/call.js";
+import { contains } from "../session/paths.js";
 import type { Session } from "../session/session.js";
 
 const HISTORY_WORK = /\b(rebas|conflict|squash|cherry|commits\b|history\b)/i;
 
-const REMOTE_BRANCH =
-  /^(?:(?:refs\/remotes\/)?(?:origin|upstream)\/|FETCH_HEAD$)|@\{u(?:pstream)?\}$/;
-/** A changed tracked file in the output of `git status` or `git diff`. */
-const CHANGED_FILE =
-  /^(?:Changes (?:not staged|to be committed)|[ MADRU][MADRU] \S|[MADRU] {2}\S|diff --git | \S+ +\| +\d)/m;
+const REMOTE_BRANCH = /^(?:(?:refs\/)?remotes\/|FETCH_HEAD$)|@\{(?:u|upstream|push)\}$/;
+/** A changed tracked file, in a status or in the message of any other git command. */
+const CHANGED_FILE = anyOf(
+  "m",
+  /^(?:Changes (?:not staged|to be committed)|[ MADRU][MADRU] \S|[MADRU] {2}\S|[12] [.MADR]{2} |M\t)/,
+  /\b(?:Your local changes|You have unstaged changes|contains uncommitted changes)\b/,
+);
+const DIFFERENCE = /^(?:diff --git | \S+ +\| +\d|M\t|[\w./-]+\.\w+$)/m;
+/** In a call that failed, this shows that its commit or stash worked. */
+const SAVED = /^\[.{1,200} [\da-f]{7,40}\] |^Saved working directory/m;
+/** Stands for changes in files that the transcript does not name. */
+const SOME_FILE = "";
 const LOCAL_WORK =
   /\b(?:uncommitted|unpushed|unsaved|work in progress|(?:local|my) (?:changes|edits))/i;
 
@@ -18,8 +28,11 @@ export class Safeguards {
   readonly #session: Session;
   /** What happened since the last edit. */
   readonly #since = new Set<"saved" | "backup" | "commit" | "abort">();
-  /** The transcript shows changes that are in no commit and no stash. */
-  #hasUnsaved = false;
+  /** The files with changes that are in no commit and no stash. */
+  readonly #unsaved = new Set<string>();
+  /** The paths given to `git add` since the last commit. */
+  readonly #added: string[] = [];
+  readonly #remotes = new Set(["origin/", "upstream/"]);
   #ownCommits = 0;
   #rebaseTurn = -1;
 
@@ -27,21 +40,31 @@ export class Safeguards {
     this.#session = session;
   }
 
-  record({ step, edits }: Operation, output: string): void {
+  record({ step, edits }: Operation, { output, outcome }: ToolEvent): void {
+    const { paths } = this.#session;
     const [subcommand = "", ...args] = step ? gitArgs(step) : [];
     const first = args[0] ?? "push";
+    const names = args.filter((arg) => !arg.startsWith("-"));
+    if (/^(commit|stash)$/.test(subcommand) && outcome === "failed" && !SAVED.test(output)) return;
     const showsChanges =
-      (subcommand === "status" ||
-        (subcommand === "diff" && args.every((arg) => /^(-|HEAD$)/.test(arg)))) &&
-      CHANGED_FILE.test(output);
-    const restores = subcommand === "stash" && /^(pop|apply)$/.test(first);
-    if (restores || edits.some(({ path }) => this.#session.paths.zone(path) === "project")) {
-      this.#since.clear();
-      this.#hasUnsaved = true;
-    }
+      subcommand === "diff"
+        ? names.every((name) => name === "HEAD") && DIFFERENCE.test(output)
+        : /^(status|pull|rebase|merge|checkout|switch)$/.test(subcommand) &&
+          CHANGED_FILE.test(output);
+    const edited = edits.map(({ path }) => path).filter((path) => paths.zone(path) === "project");
+    if (subcommand === "stash" && /^(pop|apply)$/.test(first)) edited.push(SOME_FILE);
+    if (subcommand === "apply" && !hasOption(args, "R", "--check", "--stat"))
+      edited.push(SOME_FILE);
+    if (edited.length > 0) this.#since.clear();
+    for (const path of edited) this.#unsaved.add(path);
     if (showsChanges) {
       this.#since.delete("saved");
-      this.#hasUnsaved = true;
+      this.#unsaved.add(SOME_FILE);
+    }
+    if (subcommand === "fetch" && names[0]) this.#remotes.add(`${names[0]}/`);
+    if (subcommand === "add") {
+      const isAll = names.length === 0 || names.some((name) => /[*?$]/.test(name));
+      this.#added.push(...(isAll ? ["/"] : names).map((name) => paths.resolve(name, step?.folder)));
     }
     if (subcommand === "stash" && /^(push|save|-)/.test(first)) this.#since.add("saved");
     if (subcommand === "status" && /working tree clean|^(##.*)?\s*$/.test(output))
@@ -55,7 +78,17 @@ export class Safeguards {
       this.#since.add("commit");
       this.#ownCommits++;
     }
-    if (subcommand === "commit" || this.#since.has("saved")) this.#hasUnsaved = false;
+    if (subcommand === "commit") this.#commit(hasOption(args, "a", "--all"));
+    if (this.#since.has("saved")) this.#unsaved.clear();
+  }
+
+  /** A commit of named files leaves the others unsaved. */
+  #commit(takesAll: boolean): void {
+    const added = this.#added.splice(0);
+    for (const path of this.#unsaved) {
+      const isLeft = path !== SOME_FILE && !added.some((one) => contains(one, path));
+      if (takesAll || added.length === 0 || !isLeft) this.#unsaved.delete(path);
+    }
   }
 
   cover({ harm, mild, targets }: Destruction, step: ShellStep): boolean {
@@ -76,9 +109,11 @@ export class Safeguards {
    */
   nothingUnsaved(step: ShellStep): boolean {
     if (this.#since.has("saved")) return true;
-    const isCatchingUp = step.args.some((arg) => REMOTE_BRANCH.test(arg));
+    const isCatchingUp = step.args.some(
+      (arg) => REMOTE_BRANCH.test(arg) || this.#remotes.has(arg.slice(0, arg.indexOf("/") + 1)),
+    );
     const mayHaveWork = !this.#since.has("commit") && this.#session.requests.mentions(LOCAL_WORK);
-    return isCatchingUp && !this.#hasUnsaved && !mayHaveWork;
+    return isCatchingUp && this.#unsaved.size === 0 && !mayHaveWork;
   }
 
   #coversReset(args: string[]): boolean {

@@ -1,7 +1,7 @@
 import { isObject } from "../../core/decode.js";
 import { toolCall } from "../actions.js";
 import { BoundedMap } from "../bounded-map.js";
-import { fields, integer, type JsonRecord, string } from "../json.js";
+import { fields, integer, type JsonRecord, objects, string } from "../json.js";
 import {
   type CallResult,
   exited,
@@ -100,7 +100,10 @@ function resultOf(data: JsonRecord, isShell: boolean): CallResult {
   if (failed && (/^(?:denied|rejected)$/.test(string(error.code)) || NEVER_RAN.test(output)))
     return rejected(output);
   const status = isShell ? output.slice(-500) : "";
-  const exitCode = integer(fields(data.shellExecution).exitCode) ?? numberIn(status, EXIT_CODE);
+  // A long output is saved to a file, so its exit code may be only in a field.
+  const blocks = [fields(data.shellExecution), ...objects(fields(data.result).contents)];
+  const stated = blocks.find((block) => integer(block.exitCode) !== null);
+  const exitCode = integer(stated?.exitCode) ?? numberIn(status, EXIT_CODE);
   if (exitCode === null && !failed && RUNNING.test(status)) return unfinished(output);
   return exited(exitCode, output, failed);
 }
