@@ -10,6 +10,7 @@ const encode = (value) => Buffer.from(JSON.stringify(value)).toString("base64url
 const jwt = (claims) =>
   `${encode({ alg: "HS256" })}.${encode({ sub: "ada", ...claims })}.${random}`;
 const google = ["AIza", "Sy", random, "p3Fs5NcQw"].join("");
+const oauth = ["GOCSPX", `${random}p3Fs`].join("-");
 
 test.each([
   ["concern", "app.py", `API_KEY = "${random}"`],
@@ -38,6 +39,8 @@ test.each([
   ["nit", "app.js", `const statement = "${jwt({})}";`],
   ["concern", "app.js", `apiKey: "${google}",`],
   ["quiet", "app.js", `apiKey: "${google}",\nauthDomain: "shop.acme.io",`],
+  ["concern", "login.ts", `const CLIENT_SECRET = "${oauth}";`],
+  ["blocker", "app.env", `CLIENT_SECRET=${oauth}`],
 ])("%s in %s, case %#", (expected, name, body) => {
   const { text, hits } = createRedactor({}).scan(body, name);
   const file = { ...changed(name, text.replace(/^/gm, "+"), "added"), hits };

@@ -1,6 +1,6 @@
 /** How sure it is that a hidden value in a change is a real credential of a real system. */
 import type { AddedSecret } from "../../core/evidence.js";
-import { isDocs, isLockfile, servesTests } from "../../core/file-kinds.js";
+import { isDocs, isLockfile, isProgram, servesTests } from "../../core/file-kinds.js";
 import type { Severity } from "../../core/finding.js";
 import { anyOf } from "../../core/search.js";
 import { kindOf, namesIn } from "../../redact/names.js";
@@ -49,7 +49,9 @@ export function severityOf(secret: AddedSecret, surroundings: () => Surroundings
     SCANNER_LIST.test(source) ||
     SAMPLE_PATH.test(source.replace(DEFAULT_PACKAGE, "")) ||
     tests.has(line);
-  if (sure && !isSample) return "blocker";
+  // An installed program has to ship its OAuth secret, which looks like the secret of a server.
+  const mayBeShipped = rule === "google" && isProgram(source) && /client.?secret/i.test(quote);
+  if (sure && !isSample) return mayBeShipped ? "concern" : "blocker";
   // Anybody can make a private key, and tests of TLS need one. Only a vendor can make a token.
   if (sure && rule === "private-key") return REAL_USE.test(source) ? "concern" : "nit";
   if (sure) return FINDS_SECRETS.test(source) ? "nit" : "blocker";
