@@ -80,7 +80,9 @@ export function kindOf(line: string): LineKind {
   const isBlank = !/[\p{L}\p{N}^~{}()[\]]/u.test(ends) || ends === "[ERROR]";
   if (isBlank || (FRAME.test(ends) && LIBRARY.test(ends))) return "filler";
   if (/^E {2}/.test(ends)) return "thrown";
-  if (ROUTINE.test(ends) || PROGRESS.test(ends)) return "routine";
+  // sbt and Gradle report a failure on a line that starts like any other.
+  if (ROUTINE.test(ends) || PROGRESS.test(ends))
+    return /\bFAIL(?:ED)?\b/.test(ends) ? "trouble" : "routine";
   if (EXIT.test(ends)) return "exit";
   if (FAILURE.test(ends)) return "failure";
   if (THROWN.test(ends)) return "thrown";
@@ -94,3 +96,14 @@ export function isFrame(line: string): boolean {
 
 /** The most characters of a line that are shown. */
 export const LINE_LENGTH = 400;
+
+/** A log of up to this many characters is sent whole. */
+export const SHORT_LOG = 1500;
+
+/** Task name prefixes of Compose, concurrently, Turborepo and pnpm, and syslog. */
+export const LABELS = [
+  /^[A-Za-z][\w.-]* +\|(?: |$)/,
+  /^\[(?!INFO|ERROR|WARN|DEBUG|TRACE)[\w@/:. -]{1,40}\](?: |$)/,
+  /^[\w@/.-]+[: ](?!error|warning|note)[a-z][\w:-]*:(?: |$)/,
+  /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S+ \S+:(?: |$)/,
+];

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { slice } from "../../core/clean.js";
 import { anyOf } from "../../core/search.js";
+import { LABELS } from "./line-kinds.js";
 import { MAX_REPORT_CHARACTERS, type NumberedLine, type ReportExpander } from "./reports.js";
 
 const JOB_AND_STEP = /(?:[^\t]{1,80}\t[^\t]{1,120}\t)?\uFEFF?/;
@@ -13,14 +14,6 @@ const TIME = anyOf(
 const TIMESTAMP = new RegExp(
   `^${JOB_AND_STEP.source}(?:${TIME.source})(?: \\d\\d[OE]\\+?)?(?: |$)`,
 );
-
-/** Task name prefixes of Compose, concurrently, Turborepo and pnpm, and syslog. */
-const LABELS = [
-  /^[A-Za-z][\w.-]* +\|(?: |$)/,
-  /^\[(?!INFO|ERROR|WARN|DEBUG|TRACE)[\w@/:. -]{1,40}\](?: |$)/,
-  /^[\w@/.-]+[: ](?!error|warning|note)[a-z][\w:-]*:(?: |$)/,
-  /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S+ \S+:(?: |$)/,
-];
 
 export function hasTimestamp(raw: string): boolean {
   return TIMESTAMP.test(raw);

@@ -9,14 +9,11 @@ import {
 import type { Line, Source } from "../../core/evidence.js";
 import { renumberHits } from "../redacted.js";
 import type { LogLine } from "./buffers.js";
-import { kindOf, LINE_LENGTH } from "./line-kinds.js";
+import { kindOf, LINE_LENGTH, SHORT_LOG } from "./line-kinds.js";
 import { type LogPage, pagesOf } from "./lines.js";
 import { ReportExpander } from "./reports.js";
 import { LineSelector, type SelectedLines } from "./select.js";
 import { type TraceContext, tracedSources } from "./traces.js";
-
-/** A log of up to this many characters is sent whole. */
-const SHORT_LOG = 1500;
 
 /** Keeps the end too, where an assertion has its expected value. */
 function shortenMiddle(line: Clean, length: number): Clean {

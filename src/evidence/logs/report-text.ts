@@ -1,11 +1,15 @@
+import { anyOf } from "../../core/search.js";
 import { type ReportNode, TEXT_KEY } from "./report-tree.js";
 
 // The reports of test runners and linters differ in their layout, but use the same few words.
-const STATUS = /^(?:status|state|outcome|result|severity|level)$/i;
+const RESULT = /^(?:status|state|outcome|result)$/i;
+const STATUS = anyOf("i", RESULT, /^(?:severity|level)$/);
 const BAD_STATUS = /^(?:fail\w*|error\w*|fatal|broken|timed?.?out|unexpected|aborted|crashed)$/i;
 const PROBLEM = /^(?:err|errors?|failures?|exception)$/i;
 const LABEL =
   /^(?:(?:class|test|file|full)?_?name|title|nodeid|file(?:_?path)?|full_description)$/i;
+const PLACE = /^(?:locations?|range|line(?:_?number)?)$/i;
+const MESSAGE = /^(?:message|description|\w+_text)$/i;
 const OUTPUT = /^(?:system-(?:out|err)|std(?:out|err)|output)$/i;
 const BOOKKEEPING = /^time|Time$|^duration|(?:^|[a-z_])(?:Id|Index)$|^(?:id|url|xmlns.*)$/;
 const MAX_LABELS = 4;
@@ -16,14 +20,21 @@ function fieldOf(node: ReportNode, key: RegExp): string | undefined {
   return node.fields.find(([name]) => key.test(name))?.[1];
 }
 
+function has(node: ReportNode, key: RegExp): boolean {
+  return fieldOf(node, key) !== undefined || node.children.some(({ name }) => key.test(name));
+}
+
+/** What a linter reports: a message about a place in the code. A test has a result instead. */
+function isRemark(node: ReportNode): boolean {
+  return has(node, PLACE) && has(node, MESSAGE) && !has(node, RESULT);
+}
+
 function hasFailed(node: ReportNode): boolean {
   const statuses = node.fields.filter(([key]) => STATUS.test(key));
   // ESLint's severity for an error is 2.
   if (statuses.length > 0)
     return statuses.some(([key, value]) => BAD_STATUS.test(value) || key + value === "severity2");
-  if (fieldOf(node, /^(?:ok|passed|success)$/) === "false") return true;
-  const isLocated = node.children.some(({ name }) => /^(?:locations?|range)$/.test(name));
-  return isLocated && fieldOf(node, /^message$/) !== undefined;
+  return fieldOf(node, /^(?:ok|passed|success)$/) === "false" || isRemark(node);
 }
 
 /** JSON has an empty `err` for a test that passed. In XML, an empty `<failure/>` is a failure. */
@@ -58,15 +69,22 @@ function labelsOf(node: ReportNode, above: string[]): string[] {
 }
 
 /** Each innermost failure under a headline that names it. An entry may have several lines. */
-export function failureLines(node: ReportNode, isXml: boolean, above: string[] = []): string[] {
-  const labels = labelsOf(node, above);
-  const whole = (): string[] => {
-    const line = fieldOf(node, /^line(?:_number)?$/);
-    return [`FAILED ${labels.join(" › ")}${line ? `:${line}` : ""}`, ...new Set(allLines(node))];
-  };
-  if (isProblem(node, isXml)) return whole();
-  const inner = node.children.flatMap((child) => failureLines(child, isXml, labels));
-  if (inner.length === 0) return hasFailed(node) ? whole() : [];
-  if (!node.children.some((child) => isProblem(child, isXml))) return inner;
-  return [...inner, ...node.children.filter(({ name }) => OUTPUT.test(name)).flatMap(allLines)];
+export function failureLines(report: ReportNode, isXml: boolean): string[] {
+  function search(node: ReportNode, isWanted: typeof hasFailed, above: string[]): string[] {
+    // SARIF lists every rule with its level, whether it is broken or not.
+    if (node.name === "rules") return [];
+    const labels = labelsOf(node, above);
+    const whole = (): string[] => {
+      const line = fieldOf(node, /^line(?:_number)?$/);
+      return [`FAILED ${labels.join(" › ")}${line ? `:${line}` : ""}`, ...new Set(allLines(node))];
+    };
+    if (isProblem(node, isXml)) return whole();
+    const inner = node.children.flatMap((child) => search(child, isWanted, labels));
+    if (inner.length === 0) return isWanted(node) ? whole() : [];
+    if (!node.children.some((child) => isProblem(child, isXml))) return inner;
+    return [...inner, ...node.children.filter(({ name }) => OUTPUT.test(name)).flatMap(allLines)];
+  }
+  const failures = search(report, hasFailed, []);
+  // With no error, it is the warnings that made a linter fail.
+  return failures.length > 0 ? failures : search(report, isRemark, []);
 }

@@ -1,18 +1,20 @@
 import { stripVTControlCharacters } from "node:util";
-import { LINE_LENGTH } from "./line-kinds.js";
+import { anyOf } from "../../core/search.js";
+import { LABELS, LINE_LENGTH, SHORT_LOG } from "./line-kinds.js";
 import { allLines, failureLines } from "./report-text.js";
 import { jsonTree, xmlTree } from "./report-tree.js";
 
 /** A report is parsed in memory, so it has a limit that other lines of a log do not have. */
 export const MAX_REPORT_CHARACTERS = 16_000_000;
-/** Up to this size, a report on several lines is read as it is. */
-const SMALL_REPORT = 1500;
 
 const XML_START = /^\s*<(?:\?xml |(?:testsuites?|TestRun|test-run|assemblies|checkstyle)[\s>])/;
 const XML_ROOT = /<([A-Za-z][\w:.-]{0,100})/;
 const JSON_LINE = /^(?:\{\s*"|\[\s*\{\s*")/;
 const JSON_OPENING = /^(?:\{|\[\{?)$/;
 const JSON_CLOSING = /^(?:\}|\}?\])$/;
+
+/** A task's name before the start of a report. */
+const LABEL = new RegExp(`(?:${anyOf("", ...LABELS).source})(?=[<[{])`);
 
 export interface NumberedLine {
   /** Its line in the file. All that is taken from a report has the report's first line. */
@@ -36,12 +38,6 @@ function unwrapped(line: string): string {
   }
 }
 
-function split(entries: string[], origin: number): NumberedLine[] {
-  return entries
-    .flatMap((entry) => stripVTControlCharacters(entry).split(/\r\n?|\n/))
-    .map((line) => ({ origin, line }));
-}
-
 /** Replaces each XML or JSON report in a log with its failures, written as a runner would. */
 export class ReportExpander {
   /** Some lines are not the file's own. */
@@ -52,10 +48,15 @@ export class ReportExpander {
   #size = 0;
   #isXml = false;
   #root: string | undefined;
+  #label = "";
+  /** The characters of the log so far. */
+  #read = 0;
 
   /** The lines to read in place of this one. A report's lines are held back until it ends. */
   add(entry: NumberedLine): NumberedLine[] {
-    const { line, origin } = entry;
+    this.#read += entry.line.length + 1;
+    if (this.#held.length === 0) this.#label = LABEL.exec(entry.line)?.[0] ?? "";
+    const line = this.#unlabelled(entry);
     if (this.#held.length === 0) {
       this.#isXml = XML_START.test(line);
       if (!this.#isXml && !JSON_OPENING.test(line)) {
@@ -63,7 +64,7 @@ export class ReportExpander {
         const output = unwrapped(line);
         if (output === line) return line.length > LINE_LENGTH ? this.#expand([entry]) : [entry];
         this.rewritten = true;
-        return split([output], origin);
+        return this.#split([output], entry);
       }
     }
     this.#held.push(entry);
@@ -73,12 +74,24 @@ export class ReportExpander {
     const closes = this.#isXml ? line.includes(`</${this.#root}>`) : JSON_CLOSING.test(line);
     if (!closes) return [];
     const held = this.#release();
-    return isReadable(held) && sizeOf(held) <= SMALL_REPORT ? held : this.#expand(held);
+    // A short log is sent as it is.
+    return this.#read <= SHORT_LOG ? held : this.#expand(held);
   }
 
   /** The lines of a report that never ended. */
   end(): NumberedLine[] {
     return this.#asText(this.#release());
+  }
+
+  #unlabelled({ line }: NumberedLine): string {
+    return line.startsWith(this.#label) ? line.slice(this.#label.length) : line;
+  }
+
+  /** The new lines get the label back, because it is removed only where most lines have it. */
+  #split(entries: string[], { origin }: NumberedLine): NumberedLine[] {
+    return entries
+      .flatMap((entry) => stripVTControlCharacters(entry).split(/\r\n?|\n/))
+      .map((line) => ({ origin, line: this.#label + line }));
   }
 
   #release(): NumberedLine[] {
@@ -90,8 +103,8 @@ export class ReportExpander {
   #asText(lines: NumberedLine[]): NumberedLine[] {
     this.unreadable ||= lines.some(
       ({ line }) =>
-        line.length > SMALL_REPORT &&
-        /^\s*[<[{]/.test(line) &&
+        line.length > SHORT_LOG &&
+        /^\s*[<[{]/.test(line.slice(this.#label.length)) &&
         (line.length >= MAX_REPORT_CHARACTERS || /fail|error/i.test(line)),
     );
     return lines;
@@ -100,27 +113,24 @@ export class ReportExpander {
   #expand(lines: NumberedLine[]): NumberedLine[] {
     let entries: string[];
     try {
-      const tree = (this.#isXml ? xmlTree : jsonTree)(lines.map(({ line }) => line).join("\n"));
+      const text = lines.map((one) => this.#unlabelled(one)).join("\n");
+      const tree = (this.#isXml ? xmlTree : jsonTree)(text);
       // A logger's line has a level of its own. It is no report, whatever error it holds.
-      const isLogged = tree.children[0]?.fields.some(([key]) => /^(?:level|severity)$/.test(key));
-      const isRecord = isLogged && lines[0]?.line.startsWith("{");
+      const [top] = tree.children;
+      const isLogged = top?.fields.some(([key]) => /^(?:level|severity)$/.test(key));
+      const isRecord =
+        isLogged && text.startsWith("{") && !top?.children.some(({ name }) => name === "location");
       entries = isRecord ? [] : failureLines(tree, this.#isXml);
       if (entries.length === 0) {
-        if (lines.every(({ line }) => line.length <= SMALL_REPORT)) return lines;
+        // A record that holds several lines, such as a stack trace, would lose them when it is cut.
+        const holdsLines = lines.length === 1 && text.includes("\\n");
+        if (!holdsLines && lines.every(({ line }) => line.length <= SHORT_LOG)) return lines;
         entries = allLines(tree);
       }
     } catch {
       return this.#asText(lines);
     }
     this.rewritten = true;
-    return split(entries, lines[0]?.origin ?? 1);
+    return this.#split(entries, lines[0] as NumberedLine);
   }
-}
-
-function isReadable(lines: NumberedLine[]): boolean {
-  return lines.every(({ line }) => line.length <= LINE_LENGTH);
-}
-
-function sizeOf(lines: NumberedLine[]): number {
-  return lines.reduce((sum, { line }) => sum + line.length, 0);
 }

@@ -1,5 +1,5 @@
 import { FailureReport, GoTestOutput, LineBudget, type LogLine, shapeOf } from "./buffers.js";
-import { kindOf, LINE_LENGTH } from "./line-kinds.js";
+import { isFrame, kindOf, LINE_LENGTH } from "./line-kinds.js";
 import { type LogPage, withoutPrefix } from "./lines.js";
 import { type ClassifiedLine, UnusualLines } from "./unusual.js";
 
@@ -8,7 +8,7 @@ const CONTEXT_LINES = 4;
 /** How many lines to keep before a command's exit code, where no failure explains it. */
 const LINES_BEFORE_EXIT = 20;
 /** The failure that we recognize may not be the only one, so some unusual lines are kept too. */
-const UNUSUAL_ROOM = 2000;
+const UNUSUAL_ROOM = { failure: 2000, thrown: 8000 };
 
 export interface SelectedLines {
   kept: LogLine[];
@@ -52,7 +52,11 @@ export class LineSelector {
     const isRoutine = kind === "routine" || kind === "warning";
     if (isRoutine || kind === "failure" || kind === "exit" || this.#report?.ended)
       this.#closeReport();
-    if (this.#report) return this.#report.add(entry, kind);
+    if (this.#report) {
+      // An exception may be left out, and then a failure that follows it must still be found.
+      const belongs = this.#report.kind === "failure" || kind === "thrown" || isFrame(line);
+      return this.#report.add(entry, kind) && belongs;
+    }
     if (kind === "failure" || kind === "thrown") {
       const before = [...this.#heading, ...testOutput, ...this.#recent.slice(-CONTEXT_LINES)];
       this.#report = new FailureReport(kind, entry, [...new Set(before)]);
@@ -79,7 +83,7 @@ export class LineSelector {
           ...this.#reports[kind].lines,
           ...this.#headlines[kind].lines,
           ...this.#lastThrown,
-          ...this.#unusual.rarest(UNUSUAL_ROOM),
+          ...this.#unusual.rarest(UNUSUAL_ROOM[kind]),
         ]
       : this.#unusual.all;
     const byNumber = new Map(

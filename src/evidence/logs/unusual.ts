@@ -18,6 +18,8 @@ const WORD = /[\p{L}\p{N}_]+/gu;
 const COMMON_SHARE = 0.15;
 /** A form that comes more often is what the program prints when all is well. */
 const MAX_RARE = 5;
+/** The lines of one failure often start with the same word. */
+const MAX_RARE_OPENING = 10;
 const MAX_FORMS = 20_000;
 const NEIGHBOURS = 8;
 const LINES_AFTER_TROUBLE = 3;
@@ -39,9 +41,14 @@ function formsOf(lines: LogLine[]): string[] {
   );
 }
 
+/** A line's first word. Where the names in lines vary too much for a form, this still repeats. */
+function openingOf({ line }: LogLine): string {
+  return `^${/\p{L}{2,}/u.exec(line.slice(0, LINE_LENGTH / 2))?.[0]}`;
+}
+
 /** Finds the lines that are unlike the rest, with no knowledge of the runner or the language. */
 export class UnusualLines {
-  /** How often each form came on earlier pages. */
+  /** How often each form and each opening has come. */
   readonly #seen = new Map<string, number>();
   #candidates: Candidate[] = [];
 
@@ -49,17 +56,21 @@ export class UnusualLines {
   read(lines: ClassifiedLine[], isWanted: (line: LogLine) => boolean): void {
     if (this.#seen.size > MAX_FORMS) this.#seen.clear();
     const forms = formsOf(lines);
-    const ordinals = forms.map((form) => {
-      this.#seen.set(form, (this.#seen.get(form) ?? 0) + 1);
-      return this.#seen.get(form) ?? 1;
-    });
+    const openings = lines.map(openingOf);
+    const ordinals = forms.map((form) => this.#count(form));
+    for (const opening of openings) this.#count(opening);
     const counts = forms.map((form) => this.#seen.get(form) ?? 1);
+    const opensOddly = openings.map((one) => (this.#seen.get(one) ?? 1) <= MAX_RARE_OPENING);
+    // An odd opening says nothing where lines start with names.
+    const oddWeight = 2 * (opensOddly.filter((isOdd) => !isOdd).length / lines.length) ** 2;
     for (const [at, entry] of lines.entries()) {
       const count = counts[at] ?? 1;
       const isTrouble = entry.kind === "trouble";
-      const isRoutine = entry.kind === "routine" || entry.kind === "warning";
-      const maxExamples = isRoutine ? 1 : MAX_RARE;
-      if (!isWanted(entry) || (!isTrouble && (ordinals[at] ?? 1) > maxExamples)) continue;
+      const oddity = opensOddly[at] ? oddWeight : 0;
+      // A linter may fail on a warning, so one that is unlike the others counts.
+      const isRoutine = entry.kind === "routine" || (entry.kind === "warning" && !opensOddly[at]);
+      const isExample = (ordinals[at] ?? 1) <= (isRoutine ? 1 : MAX_RARE);
+      if (!isWanted(entry) || !(isTrouble || isExample || (oddity >= 1 && !isRoutine))) continue;
       // An odd line says more between regular lines than in a part where all lines differ.
       const around = counts.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1);
       const regularity = around.filter((other) => other > MAX_RARE).length / around.length;
@@ -68,7 +79,7 @@ export class UnusualLines {
       this.#candidates.push({
         lines: isRoutine ? [entry] : lines.slice(Math.max(0, at - 1), at + after + 1),
         shape: shapeOf(entry.line),
-        score: rarity + (isTrouble ? 1.5 : 0) - (isRoutine ? 2 : 0),
+        score: rarity + (isTrouble ? 1.5 : 0) + (isRoutine ? -2 : oddity),
       });
     }
     this.#candidates = this.#best(ROOM);
@@ -82,6 +93,12 @@ export class UnusualLines {
   /** Only rare lines, up to `room` characters. */
   rarest(room: number): LogLine[] {
     return this.#best(room).flatMap(({ lines, score }) => (score > 1 ? lines : []));
+  }
+
+  #count(key: string): number {
+    const count = (this.#seen.get(key) ?? 0) + 1;
+    this.#seen.set(key, count);
+    return count;
   }
 
   /** Of equal lines the later ones win, because a run stops soon after it fails. */

@@ -39,6 +39,11 @@ const jest = {
 };
 const goRecord = (Output) => JSON.stringify({ Time: "1", Action: "output", Package: "p", Output });
 
+const remark = { severity: "major", description: "4 < 5", location: { path: "sums.py" } };
+/** The signs in its versions give nearly every line a form of its own. */
+const installed = (name, n) =>
+  `Unpacking ${name} (${[...`${n * 31}`].map((digit) => `1${"+~:_=#@,;!"[digit]}`).join("")}) ${"over the old one ".repeat(4)}`;
+
 const LOGS = {
   ctest: around(
     (name, n) => `  Start ${n}: ${name}\n${n}/301 Test #${n}: ${name} ....   Passed    0.01 sec`,
@@ -55,6 +60,25 @@ const LOGS = {
     "Prüfung sums ... misslungen (3 ms)\n  4 < 5",
   ).join("\n"),
   "an unknown runner after a known failure": `FAIL lint\n${around((name) => `${name} 成功`, "sums 失敗 4 < 5").join("\n")}`,
+  sbt: around((name) => `[info] - ${name}`, "[info] - sums *** FAILED ***\n[info]   4 < 5").join(
+    "\n",
+  ),
+  "an unknown failure after a handled error": `FAIL lint\n${around((name) => ` ✓ ${name}`, "Error: retrying\nsums 失敗 4 < 5").join("\n")}\nError: closed`,
+  "a remark among lines of many forms": around(installed, "sums.sh:2: warning: 4 < 5").join("\n"),
+  "a block among lines of many forms": around(installed, "sums\nSumme\n4 < 5").join("\n"),
+  "a small report in a long log": around(installed, JSON.stringify([remark], null, 2)).join("\n"),
+  "a report behind a task's name": JSON.stringify(jest, null, 2).replace(/^/gm, "web-1  | "),
+  "a record with a long trace": around(
+    installed,
+    JSON.stringify({
+      level: 50,
+      stack: `${"a ".repeat(200)}\nError: sums 4 < 5\n${"b ".repeat(200)}`,
+    }),
+  ).join("\n"),
+  "SARIF whose levels are in its rules": JSON.stringify({
+    tool: { rules: list(2000, (name) => ({ name, defaultConfiguration: { level: "error" } })) },
+    results: [{ message: { text: "4 < 5" }, locations: [{ uri: "sums.js" }] }],
+  }),
   "JUnit on one line": junit('<failure message="4 &lt; 5"/>'),
   "JUnit with CDATA": junit("<error><![CDATA[4 < 5]]></error>", "\r\n"),
   "JUnit with the cause in the output": junit("<failure/><system-out>4 &lt; 5</system-out>"),
@@ -74,7 +98,7 @@ describe.each(Object.entries(LOGS))("%s", (_, log) => {
     const { sent, state } = await reduce(content);
     expect(sent).toContain("sums");
     expect(sent).toContain("4 < 5");
-    expect(sent.length).toBeLessThan(12_000);
+    expect(sent.length).toBeLessThan(13_000);
     expect(state).not.toBe("partial");
   });
 });
