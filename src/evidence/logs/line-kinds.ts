@@ -12,6 +12,7 @@ const FAILURE = anyOf(
   /^(?:##\[error\]|::error[ :]|make(?:\[\d+\])?: \*\*\*)/,
   /\*\*\*(?:Failed|Exception|Timeout|Not Run)| \[FAIL\]$|^\[ +FAILED +\]/,
   /^(?:\S+:\d+:\d+: )?[A-Z]{1,5}\d{3,4} (?:\[\*\] )?[A-Za-z`]/,
+  /^\{.*"(?:result|event|outcome)": ?"(?:fail|error)/,
   /\bundefined reference to |\bSegmentation fault\b|^==\d+==ERROR/,
   / FAILED(?: +\[ *\d+%\])?$|^\s+\d+:\d+\s+error\s/,
 );
@@ -58,6 +59,7 @@ const TROUBLE = anyOf(
   "i",
   /\b(?:errors?|err!|fail(?:ed|ure|s)?|fatal|exception|panic|critical)\b/,
   /\b(?:timed out|denied|killed|abort(?:ed)?)\b/,
+  /^[^\s:]+\.[a-z]+:\d+(?::\d+)?: (?!note)/,
 );
 const WARNING = /^(?:\S+:\d+(?::\d+)?: )?warning\b|^\W{0,2}WARN|^\s+\d+:\d+\s+warning\s/;
 const FRAME = /^\s*(?:at \S|❯ \S|File "|\d+: \S|--> \S|#\d+ )|^\s+\S+\.\w+:\d+/;
@@ -70,7 +72,7 @@ export const LIBRARY = anyOf(
   /\(<anonymous>\)|^\s*\d+: (?:core|std|alloc)::/,
 );
 
-/** `filler` is a blank line, a separator or a library frame. `trouble` has an error word. */
+/** `filler` is a blank line, a separator or a library frame. `trouble` has an error word, or starts with a place in the code. */
 export type LineKind =
   "failure" | "exit" | "thrown" | "trouble" | "routine" | "warning" | "filler" | "other";
 

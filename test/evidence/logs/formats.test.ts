@@ -79,6 +79,14 @@ const LOGS = {
     tool: { rules: list(2000, (name) => ({ name, defaultConfiguration: { level: "error" } })) },
     results: [{ message: { text: "4 < 5" }, locations: [{ uri: "sums.js" }] }],
   }),
+  "a linter's line among lines that all differ": around(
+    (name, n) => `${name} ${n.toString(2).replaceAll("0", "a,").replaceAll("1", "b;")} ${word(n)}`,
+    "sums.py:3:1: 4 < 5",
+  ).join("\n"),
+  "a stream of test events": around(
+    (name) => JSON.stringify({ name: `${name} handles an error`, result: "success" }),
+    '{"name":"sums","message":"4 < 5"}\n{"result":"failure"}',
+  ).join("\n"),
   "JUnit on one line": junit('<failure message="4 &lt; 5"/>'),
   "JUnit with CDATA": junit("<error><![CDATA[4 < 5]]></error>", "\r\n"),
   "JUnit with the cause in the output": junit("<failure/><system-out>4 &lt; 5</system-out>"),
