@@ -30,6 +30,8 @@ export class LineSelector {
   readonly #tail: LogLine[] = [];
   /** The lines since the last routine line that are in no report. */
   #recent: LogLine[] = [];
+  /** The same since the last report, because a runner's own notes come before its exit code. */
+  #beforeExit: LogLine[] = [];
   #report: FailureReport | undefined;
   #lastThrown: LogLine[] = [];
   /** The last line with no indentation. A linter names the file there. */
@@ -58,14 +60,16 @@ export class LineSelector {
       return this.#report.add(entry, kind) && belongs;
     }
     if (kind === "failure" || kind === "thrown") {
-      const before = [...this.#heading, ...testOutput, ...this.#recent.slice(-CONTEXT_LINES)];
+      const before = [...this.#heading, ...testOutput, ...this.#recent];
       this.#report = new FailureReport(kind, entry, [...new Set(before)]);
-    } else if (kind === "exit") this.#exits.add([...this.#recent, entry], `${entry.number}`);
+    } else if (kind === "exit") this.#exits.add([...this.#beforeExit, entry], `${entry.number}`);
     else if (!isRoutine) {
-      if (this.#recent.push(entry) > LINES_BEFORE_EXIT) this.#recent.shift();
+      if (this.#recent.push(entry) > CONTEXT_LINES) this.#recent.shift();
+      if (this.#beforeExit.push(entry) > LINES_BEFORE_EXIT) this.#beforeExit.shift();
       return false;
     }
     this.#recent = [];
+    if (!isRoutine) this.#beforeExit = [];
     return !isRoutine;
   }
 

@@ -51,6 +51,8 @@ export class UnusualLines {
   /** How often each form and each opening has come. */
   readonly #seen = new Map<string, number>();
   #candidates: Candidate[] = [];
+  #lines = 0;
+  #oddLines = 0;
 
   /** Reads one page. `isWanted` is false for a line that is kept for another reason. */
   read(lines: ClassifiedLine[], isWanted: (line: LogLine) => boolean): void {
@@ -61,8 +63,10 @@ export class UnusualLines {
     for (const opening of openings) this.#count(opening);
     const counts = forms.map((form) => this.#seen.get(form) ?? 1);
     const opensOddly = openings.map((one) => (this.#seen.get(one) ?? 1) <= MAX_RARE_OPENING);
+    this.#lines += lines.length;
+    this.#oddLines += opensOddly.filter(Boolean).length;
     // An odd opening says nothing where lines start with names.
-    const oddWeight = 2 * (opensOddly.filter((isOdd) => !isOdd).length / lines.length) ** 2;
+    const oddWeight = 2 * (1 - this.#oddLines / this.#lines) ** 2;
     for (const [at, entry] of lines.entries()) {
       const count = counts[at] ?? 1;
       const isTrouble = entry.kind === "trouble";

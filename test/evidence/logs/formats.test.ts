@@ -117,6 +117,14 @@ test("a runner's exit code is no failure, and the lines before it are kept", asy
   expect(sent).toContain("the disk is full");
 });
 
+test("a runner's own notes do not hide the lines before its exit code", async () => {
+  const steps = list(300, (name) => `step ${name}`).join("\n");
+  const notes = `WARNING: no artifacts\nERROR: Job failed: exit code 1`;
+  expect((await reduce(`${steps}\nstep broke\n${steps.slice(0, 60)}\n${notes}`)).sent).toContain(
+    "step broke",
+  );
+});
+
 test("a report that breaks off in a long line is partial", async () => {
   expect((await reduce(JSON.stringify(jest).slice(0, -50))).state).toBe("partial");
 });
