@@ -11,7 +11,7 @@ const isTextEnding = oneOf(`
   ini cfg conf properties env proto graphql md mdx rst txt`);
 const isDrawingEnding = oneOf("svg excalidraw drawio dio tldr eps dxf");
 const isDataEnding = oneOf(`
-  csv tsv psv tab jsonl ndjson geojson topojson gpx kml arff libsvm fasta fastq stl ply gltf`);
+  csv tsv psv tab jsonl ndjson geojson topojson gpx kml arff libsvm fasta fastq stl ply obj gltf`);
 const isBuildFile = oneOf("makefile dockerfile jenkinsfile gemfile rakefile");
 const isLockfileName = oneOf(`
   package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum go.work.sum
@@ -25,7 +25,7 @@ const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e|[^/]+\.\w*Tests?)\//i;
 const SAMPLE_FOLDER = /(^|\/)(fixtures?|__fixtures__|testdata)\//;
 const FOREIGN_FOLDER = /(^|\/)(node_modules|vendor|third_party)\//;
 const SETTINGS_WORD =
-  /(?<![a-z])(conf|config\w*|settings?|polic(y|ies)|rules?|permissions?|roles?|acls?|rbac|routes?|redirects?|flags?|manifest|schemas?|(allow|deny|block)list|package|composer|tsconfig|deploy\w*|infra)(?![a-z])|(^|\/)\./i;
+  /(?<![a-z])(conf|config\w*|(app|launch)?settings?|security|migrations?|workflows?|polic(y|ies)|rules?|permissions?|roles?|acls?|rbac|routes?|redirects?|flags?|manifest|schemas?|(allow|deny|block)list|package|composer|tsconfig|deploy\w*|infra)(?![a-z])|(^|\/)\./i;
 const DOCS =
   /\.(mdx?|markdown|rst|adoc)$|(^|\/)(docs?\/|(README|CHANGELOG|CHANGES|LICEN[CS]E|NOTICE)(\.txt)?$)/i;
 
@@ -47,7 +47,7 @@ export const isProgram = (path: string): boolean => isProgramEnding(endingOf(pat
 export const isCode = (path: string): boolean => isProgram(path) || isScriptEnding(endingOf(path));
 /** Its name says that it is text which somebody reads or runs. */
 export const isSourceName = (path: string): boolean =>
-  isCode(path) || isTextEnding(endingOf(path)) || isBuildFile(baseName(path).toLowerCase());
+  isCode(path) || isTextEnding(endingOf(path)) || isBuildFile(withoutEnding(path).toLowerCase());
 export const isLockfile = (path: string): boolean => isLockfileName(baseName(path));
 export const isDrawingName = (path: string): boolean => isDrawingEnding(endingOf(path));
 export const isDataName = (path: string): boolean => isDataEnding(endingOf(path));

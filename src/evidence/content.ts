@@ -3,7 +3,14 @@ import { isSourceName } from "../core/file-kinds.js";
 import { type Blob, readFiles, type TreeFile } from "../git/blobs.js";
 import type { Repository } from "../git/repository.js";
 import { isRegular, type Tree } from "../git/tree.js";
-import { decodeExactly, narrowWideText, SHOWN_BYTE, toUtf8 } from "./encodings.js";
+import {
+  decodeExactly,
+  fromWideText,
+  misreadAsUtf16,
+  SHOWN_BYTE,
+  searchableText,
+  toUtf8,
+} from "./encodings.js";
 import { type Conversion, conversionsOf, removesOutputs } from "./filters.js";
 import { isNotebookName, readNotebook } from "./notebook.js";
 
@@ -79,7 +86,9 @@ function storedContent(path: string, { size, bytes }: Blob): Content {
     return { kind: "lfs", size: Number(length), text: "", unsent: head, hasMore: true, lfsId };
   }
   if (isBinary(head, isSourceName(path) || head.startsWith("#!"))) {
-    const start = narrowWideText(Buffer.from(bytes.subarray(0, SEARCHED_BYTES)).toString("latin1"));
+    const narrowed = bytes.length === size && fromWideText(bytes);
+    if (narrowed) return textContent(path, decodeExactly(narrowed), size);
+    const start = searchableText(Buffer.from(bytes.subarray(0, SEARCHED_BYTES)).toString("latin1"));
     const strings = start.match(/[ -~]{16,}|^#!/g) ?? [];
     return { kind: "binary", size, text: strings.join("\n"), hasMore: size > SEARCHED_BYTES };
   }
@@ -100,8 +109,9 @@ function contentOf({ path, entry }: TreeFile, blob: Blob | null, conversion: Con
     if (CIPHERTEXT.test(json)) return { kind: "encrypted", size, text: "", hasMore: true };
     return { kind: "encrypted", size, text: "", unsent: json, hasMore };
   }
-  const bytes = encoding ? blob.bytes.length === size && toUtf8(blob.bytes, encoding) : blob.bytes;
-  if (!bytes) return { kind: "unconverted", size, text: "", conversion: `encoding ${encoding}` };
+  const stored = encoding ? blob.bytes.length === size && toUtf8(blob.bytes, encoding) : blob.bytes;
+  if (!stored) return { kind: "unconverted", size, text: "", conversion: `encoding ${encoding}` };
+  const bytes = misreadAsUtf16(stored, conversion.encoding) ?? stored;
   const content = storedContent(path, bytes === blob.bytes ? blob : { size: bytes.length, bytes });
   if (!filter || content.kind === "lfs") return content;
   if (filter.kind === "lfs") {

@@ -21,14 +21,18 @@ const HEADER_LINES = 5;
 const COMMENT_START = /^\s*(\/\/|\/?\*|#|--|;|<!--|""")/;
 /** "Generated" alone is not enough: people edit what a scaffolding tool generated. */
 const GENERATED_WORDS = /@generated\b|generated\b[\s\S]*\b(do not|don't|never) (edit|modify)\b/i;
-/** With these, an SVG file can run code or load something. */
+/** With these, an SVG file can run code, load something, or be a template. */
 const ACTIVE_CONTENT = anyOf(
   "i",
   /[<:](script|foreignObject|iframe)\b|<!ENTITY|javascript:|@import|\son\w+\s*=/,
+  /<\?(php|=)|<%|\{[{%]/,
   /(href|src)\s*=\s*["'](?!#|data:image\/(png|jpeg|gif|webp))|["'](xlink:)?href["']/,
 );
 const DATA_FOLDER = /(^|\/)(data|datasets?|fixtures?|__fixtures__|test_?data)\//i;
 const MIN_RECORDS = 200;
+/** Keys, at any depth, under which JSON holds something to run or rules to enforce. */
+const ACTIVE_KEY =
+  /"(\$schema|openapi|swagger|apiVersion|Statement|(java)?scripts?|func|command|cmd|exec|sql|jsCode)"\s*:/;
 
 function hasGeneratedHeader(content: string): boolean {
   const head = content.slice(0, 1000).split("\n", HEADER_LINES);
@@ -53,11 +57,12 @@ function looksMinified(before: string, after = before): boolean {
 
 /** JSON is often configuration. It is data in a folder for data, or as a long list of records. */
 function isJsonData(path: string, content: string): boolean {
-  if (!/\.json$/i.test(path)) return false;
+  if (!/\.json$/i.test(path) || ACTIVE_KEY.test(content)) return false;
   if (DATA_FOLDER.test(path)) return true;
   const value = parseJson(content);
-  const lists = isObject(value) && Object.keys(value).length === 1 ? Object.values(value) : [value];
-  const [list] = lists;
+  const fields = isObject(value) ? Object.entries(value) : [];
+  if (fields.some(([key]) => isSettingsPath(key))) return false;
+  const list = fields.length === 1 ? fields[0]?.[1] : value;
   return Array.isArray(list) && list.length >= MIN_RECORDS && typeof list[0] !== "string";
 }
 

@@ -3,6 +3,11 @@ import { isObject, parseJson } from "../core/decode.js";
 
 const INLINE_PICTURE = /(data:image\/[\w.+-]+;base64,)([\w+/=]{200,})/g;
 const MEDIA_TYPE = /^(image|audio|video)\/|^application\/pdf$|^(png|jpeg)$/;
+/** Python writes these, though JSON lacks them. A string never ends with its line. */
+const NOT_A_NUMBER = /(?<= )(NaN|-?Infinity)(?=,?\r?\n)/g;
+const BASE_64 = /base64,[\w+/=\s]+/g;
+/** A key of this length may be a secret. */
+const LONG_KEY = 20;
 const CELL_START = "# %% [";
 
 export const isNotebookName = (path: string): boolean => /\.ipynb$/i.test(path);
@@ -12,7 +17,7 @@ export const pictureMark = (data: string): string => `[picture ${hashOf(data).sl
 
 function cellText(cell: unknown): string | null {
   if (!isObject(cell) || !/^\w+$/.test(String(cell.cell_type))) return null;
-  const parts = [cell.source ?? cell.input ?? ""].flat();
+  const parts = [cell.source ?? [], cell.input ?? []].flat();
   if (parts.some((part) => typeof part !== "string")) return null;
   const source = parts
     .join("")
@@ -32,7 +37,9 @@ function otherStrings(notebook: unknown): string {
     if (typeof value !== "object" || value === null) continue;
     for (const [key, inner] of Object.entries(value)) {
       const isSource = "cell_type" in value && (key === "source" || key === "input");
-      if (!isSource && !MEDIA_TYPE.test(key)) waiting.push(inner);
+      if (key.length >= LONG_KEY) strings.push(key);
+      if (key === "image/svg+xml") strings.push([inner].flat().join("").replace(BASE_64, ""));
+      else if (!isSource && !MEDIA_TYPE.test(key)) waiting.push(inner);
     }
   }
   return strings.join("\n");
@@ -40,7 +47,7 @@ function otherStrings(notebook: unknown): string {
 
 /** A Jupyter notebook of format 3 or 4 as a script. Null for other text, such as a conflict. */
 export function readNotebook(json: string): { source: string; outputs: string } | null {
-  const notebook = parseJson(json);
+  const notebook = parseJson(json) ?? parseJson(json.replace(NOT_A_NUMBER, "null"));
   if (!isObject(notebook)) return null;
   const sheets = Array.isArray(notebook.worksheets) ? notebook.worksheets : [];
   const lists = [notebook, ...sheets].map((sheet) => sheet?.cells).filter(Array.isArray);

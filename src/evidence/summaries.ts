@@ -7,7 +7,7 @@ import { commitTree } from "../git/tree.js";
 import type { FileVersions } from "./content.js";
 import { filterKind } from "./filters.js";
 import { ignoredPaths } from "./ignored.js";
-import { bulkKindOf } from "./large-edits.js";
+import { bulkKindOf, isLargeEdit } from "./large-edits.js";
 import { sizeText } from "./limits.js";
 import { newHostsNote } from "./lockfile-hosts.js";
 
@@ -118,7 +118,9 @@ function withheldByBase(versions: FileVersions, rules: NameRules): Withheld | nu
   if (after?.kind === "oversize") {
     const size = `${sizeText(after.size)} of text, over the limit of ${sizeText(MAX_FILE_BYTES)}`;
     const kind = bulkKindOf(versions);
-    const known = rule ?? (kind === "data file" || kind === "drawing" ? null : kind);
+    // Only its start was read, so a drawing may hold a script, and only the sizes show a large edit.
+    const growth = Math.abs(after.size - (before?.size ?? 0));
+    const known = rule ?? (kind !== "drawing" && isLargeEdit(kind, growth) ? kind : null);
     return known ? summarized(`${known}; ${size}`) : omitted(size);
   }
   if (rule) return summarized(rule);

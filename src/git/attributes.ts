@@ -100,3 +100,8 @@ async function check(
 export function cleanCommand({ config }: Repository, { filter }: Attributes): string | undefined {
   return filter && (config.get(`filter.${filter}.process`) || config.get(`filter.${filter}.clean`));
 }
+
+/** Whether git is set up with any filter other than Git LFS. */
+export function hasFilters({ config }: Repository): boolean {
+  return [...config.keys()].some((key) => /^filter\.(?!lfs\.)/.test(key));
+}

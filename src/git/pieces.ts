@@ -1,4 +1,5 @@
 /** Reads files of any size, one piece at a time. */
+import { createHash } from "node:crypto";
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { TreeFile } from "./blobs.js";
@@ -35,4 +36,11 @@ export async function* piecesOf(
   } finally {
     child.kill();
   }
+}
+
+/** The id that Git LFS gives a file's content. */
+export function lfsIdOf(file: string): string {
+  const hash = createHash("sha256");
+  for (const piece of piecesOnDisk(file)) hash.update(piece);
+  return hash.digest("hex");
 }

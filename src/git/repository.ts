@@ -21,7 +21,7 @@ export interface Repository {
 const LOCATE = "rev-parse --path-format=absolute --show-toplevel --git-dir --git-common-dir";
 const WORKSPACE_MARKS = [".jj", ".sl", ".hg"];
 const SETTINGS =
-  "^(filter\\.|core\\.(filemode|symlinks|ignorecase)$|init\\.defaultbranch$|remote\\..*\\.url$)";
+  "^(filter\\.|core\\.(filemode|symlinks|ignorecase)$|init\\.defaultbranch$|remote\\..*\\.url$|diff\\..*\\.textconv$|lfs\\.storage$)";
 
 /** Null outside a working tree, and where git is missing or refuses the folder. */
 export async function openRepository(host: Host): Promise<Repository | null> {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, realpathSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
-import { attributesOf, cleanCommand } from "./attributes.js";
+import { attributesOf, cleanCommand, hasFilters } from "./attributes.js";
 import { blobId, readFromDisk } from "./blobs.js";
 import { listFiles } from "./index-tree.js";
 import { cached, isOn, openRepository, type Repository } from "./repository.js";
@@ -40,7 +40,7 @@ export function workTree(repository: Repository): Promise<Tree> {
  * skip-worktree. And with filters off, it reports a filtered file that was just staged as edited.
  */
 async function changedPaths(repository: Repository): Promise<string[]> {
-  const { root, config } = repository;
+  const { root } = repository;
   const { index, dirty, assumed, skipped } = await listFiles(repository);
   const folders = new Set(
     [...new Set(skipped.map((path) => dirname(path)))].filter((up) => existsSync(join(root, up))),
@@ -48,8 +48,7 @@ async function changedPaths(repository: Repository): Promise<string[]> {
   const present = skipped.filter(
     (path) => folders.has(dirname(path)) && existsSync(join(root, path)),
   );
-  const hasFilter = [...config.keys()].some((key) => /^filter\.(?!lfs\.)/.test(key));
-  const staged = hasFilter ? [...dirty].filter((path) => index.has(path)) : [];
+  const staged = hasFilters(repository) ? [...dirty].filter((path) => index.has(path)) : [];
   const attributes = await attributesOf(repository, staged);
   const filtered = staged.filter((path) => cleanCommand(repository, attributes.get(path) ?? {}));
   const unedited = await withStagedStats(repository, [...assumed, ...present, ...filtered]);

@@ -8,7 +8,7 @@ import {
   type ProjectFiles,
 } from "../core/evidence.js";
 import type { LoadedSettings } from "../core/settings.js";
-import { conversionsOf, filterKind } from "../evidence/filters.js";
+import { conversionsOf, mayEncrypt } from "../evidence/filters.js";
 import { ignoredPaths } from "../evidence/ignored.js";
 import type { GitRange } from "../evidence/scopes/range.js";
 import { rulesBase } from "../evidence/scopes/rules-base.js";
@@ -70,10 +70,10 @@ export function findRules(
     const base = await baseTree();
     const trees = changeTree ? [base, await changeTree()] : [base];
     const conversion = await conversionsOf(repository, paths, trees);
-    const found = paths.filter((path) => conversion(path).encrypted);
+    const found = paths.filter((path) => conversion(path).mayBeEncrypted);
     const attributes = await attributesOf(repository, found, base);
-    const kindAtBase = (path: string) => filterKind(repository, attributes.get(path));
-    return new Map(found.map((path) => [path, { atBase: kindAtBase(path) === "encrypting" }]));
+    const atBase = (path: string) => mayEncrypt(repository, attributes.get(path));
+    return new Map(found.map((path) => [path, { atBase: atBase(path) }]));
   };
   return { projectFiles, changeFiles, originalFiles, rulesCommit, encrypted };
 }

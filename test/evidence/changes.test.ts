@@ -290,12 +290,22 @@ test("the coverage says when characters were replaced", async () => {
 describe("limits", () => {
   test("an oversized text file is omitted, and later files are still read", async () => {
     const repo = project();
-    repo.write({ "a.jsonl": numbered(2000), "b.mp4": picture("a"), "c.ts": "c\n" });
-    for (const name of ["a.jsonl", "b.mp4"]) truncateSync(join(repo.cwd, name), 17 * 2 ** 20);
-    const states = { "a.jsonl": "omitted", "b.mp4": "summarized", "c.ts": "whole" };
+    repo.write({ "a.sql": numbered(2000), "b.mp4": picture("a"), "c.ts": "c\n" });
+    for (const name of ["a.sql", "b.mp4"]) truncateSync(join(repo.cwd, name), 17 * 2 ** 20);
+    const states = { "a.sql": "omitted", "b.mp4": "summarized", "c.ts": "whole" };
     expect(await statesIn(repo)).toEqual(states);
     repo.commit();
     expect(await statesIn(repo, { commit: "HEAD" })).toEqual(states);
+  });
+
+  test("oversized data is summarized only if its size shows a large edit", async () => {
+    const repo = project();
+    repo.write({ "a.csv": numbered(2000) });
+    truncateSync(join(repo.cwd, "a.csv"), 17 * 2 ** 20);
+    expect(await statesIn(repo)).toEqual({ "a.csv": "summarized" });
+    repo.commit();
+    truncateSync(join(repo.cwd, "a.csv"), 17 * 2 ** 20 + 1);
+    expect(await statesIn(repo)).toEqual({ "a.csv": "omitted" });
   });
 
   test("an oversized change is refused with its largest files", async () => {

@@ -57,6 +57,36 @@ describe("filters", () => {
     expect((await gathered(repo)).source("lib/pay.ts")).toMatchObject({ state: "omitted" });
   });
 
+  test.each(["mv", "git mv"])("a file that leaves the filter by %s is omitted", async (how) => {
+    const plain = `pin: hush\nkey: ${token("a")}\n`;
+    const repo = filtered("git-crypt", "safe/**", "cksum", { "safe/a.yml": plain });
+    const path = how === "mv" ? "a.yml" : "b.yml";
+    if (how === "mv") rmSync(join(repo.cwd, "safe/a.yml"));
+    else repo.git("mv", "safe/a.yml", path);
+    repo.write({ [path]: plain, "c.yml": "open\n" });
+    const evidence = await gathered(repo);
+    expect(evidence.states).toMatchObject({ [path]: "omitted", "c.yml": "whole" });
+    expect(evidence.text + (await grep(evidence, "hush"))).not.toContain("hush");
+    expect(evidence.secrets).toMatchObject([{ source: path }]);
+  });
+
+  test("a pointer's content is searched on disk, or in the store that git names", async () => {
+    const content = `key,${token("a")}\n`;
+    const id = createHash("sha256").update(content).digest("hex");
+    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${id}\nsize ${content.length}\n`;
+    const repo = project({ ".gitattributes": "*.csv filter=lfs\n" });
+    repo.commit({ "a.csv": pointer });
+    const count = async () => (await gathered(repo, { commit: "HEAD" })).secrets.length;
+    repo.write({ "a.csv": content.replace("key", "old") });
+    expect(await count()).toBe(0);
+    repo.write({ "a.csv": content });
+    expect(await count()).toBe(1);
+    repo.git("config", "lfs.storage", "big");
+    const object = `.git/big/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
+    repo.write({ "a.csv": pointer, [object]: content });
+    expect(await count()).toBe(1);
+  });
+
   test("a secret is reported where the encrypting filter is not set up", async () => {
     const repo = project({ ".gitattributes": "*.env filter=git-crypt\n" });
     repo.commit({ "a.env": `hush=${token("a")}\n` });
@@ -74,6 +104,17 @@ describe("filters", () => {
     expect((await gathered(repo)).rows("a.ini")).toEqual(["1-size=1", "1+size=2"]);
   });
 
+  test("plain text that `git diff` shows for an unknown filter is not sent", async () => {
+    const line = (word) => `export const ${word}Words = "hush, they are private";`;
+    const repo = filtered("ours", "a.ts diff=ours", "base64");
+    repo.git("config", "diff.ours.textconv", "cat");
+    repo.commit({ "a.ts": `${line("old")}\n` });
+    repo.write({ "a.ts": `${line("new")}\n`, "a.log": `a.ts:1: error\n${line("new")}\n` });
+    const patch = await gatherPiped(repo, `${repo.git("diff")}\n`);
+    expect(patch.states).toEqual({ "a.ts": "omitted" });
+    expect(patch.text + (await gathered(repo, { log: "a.log" })).text).not.toContain("hush");
+  });
+
   test("a file in Git LFS is summarized, on disk and as a pointer", async () => {
     const id = createHash("sha256").update("x").digest("hex");
     const pointer = `version https://git-lfs.github.com/spec/v1\\noid sha256:${id}\\nsize 2048\\n`;
@@ -89,6 +130,7 @@ describe("filters", () => {
 describe("encodings", () => {
   test.each([
     ["UTF-16LE", "é", (text) => Buffer.from(text, "utf16le")],
+    ["UTF-16LE", "日本語の長い文章です".repeat(9), (text) => Buffer.from(text, "utf16le")],
     ["ISO-8859-1", "é", (text) => Buffer.from(text, "latin1")],
     ["CP932", "日", (text) => Buffer.from(text.replace("日", "\x93\xfa"), "latin1")],
   ])("working-tree-encoding=%s is applied", async (encoding, letter, save) => {
@@ -97,6 +139,26 @@ describe("encodings", () => {
     repo.write({ "a.rc": save(`${letter}\ntwo\n`) });
     expect((await gathered(repo)).rows("a.rc")).toEqual([`1 ${letter}`, "2-one", "2+two"]);
     expect((await gathered(repo, { files: ["a.rc"] })).rows("a.rc")[0]).toBe(`1 ${letter}`);
+  });
+
+  test.each(["UTF-16LE", "UTF-16BE"])("UTF-8 that is marked as %s is readable", async (name) => {
+    const repo = project({ ".gitattributes": `*.ps1 working-tree-encoding=${name}\n` });
+    repo.write({ "a.ps1": `Stop-Shop\n$k = "${token("a")}"\n` });
+    const onDisk = await gathered(repo);
+    repo.commit();
+    for (const { rows, secrets } of [onDisk, await gathered(repo, { commit: "HEAD" })])
+      expect([rows("a.ps1")[0], secrets.length]).toEqual(["1+Stop-Shop", 1]);
+  });
+
+  const utf32 = (text) => Buffer.from(Uint32Array.from(text, (one) => one.codePointAt(0)).buffer);
+  test.each([
+    ["UTF-16LE", (text) => Buffer.from(text, "utf16le")],
+    ["UTF-16BE", (text) => Buffer.from(text, "utf16le").swap16()],
+    ["UTF-32LE", utf32],
+    ["UTF-32BE", (text) => utf32(`\uFEFF${text}`).swap32()],
+  ])("an edit in %s is read with no attribute", async (_, save) => {
+    const { rows } = await edited("a.vbs", save("' 😀\none\n"), save("' 😀\ntwo\n"));
+    expect(rows("a.vbs")).toEqual(["1 ' 😀", "2-one", "2+two"]);
   });
 
   test("an edit of a byte that is not UTF-8 is visible, and U+FFFD is valid text", async () => {
@@ -161,6 +223,25 @@ describe("notebooks", () => {
     expect((await gathered(repo, { files: ["a.ipynb"] })).source("a.ipynb").lines).toEqual(lines);
   });
 
+  test("NaN in an output, as Python writes it, does not make it plain text", async () => {
+    const saved = notebook("x = NaN", "printed").replace('"printed"', '"printed",\n NaN');
+    const { text } = await edited("a.ipynb", null, saved);
+    expect([text.includes("x = NaN"), text.includes("printed")]).toEqual([true, false]);
+  });
+
+  test.each([
+    [{ "image/svg+xml": [`<text>${token("a")}</text>`] }],
+    [{ "application/json": { [token("a")]: 1 } }],
+  ])("a secret in a drawing or a key of an output is reported: %#", async (data) => {
+    const saved = JSON.stringify({ cells: [{ cell_type: "code", outputs: [{ data }] }] });
+    expect((await edited("a.ipynb", null, saved)).secrets).toHaveLength(1);
+  });
+
+  test("a cell's source cannot hide its input", async () => {
+    const saved = (input) => JSON.stringify({ cells: [{ cell_type: "code", source: "", input }] });
+    expect((await edited("a.ipynb", saved("a()"), saved("wipe()"))).text).toContain("wipe()");
+  });
+
   test("outputs are not sent, but a secret that git would store in them is reported", async () => {
     const found = await edited("a.ipynb", notebook("run()", "x"), notebook("run()", token("a")));
     expect(found).toMatchObject({ state: "summarized", secrets: [{ source: "a.ipynb" }] });
@@ -185,6 +266,12 @@ describe("large edits", () => {
     ["logo.svg", "drawing", drawing("")],
     ["logo.svg", null, drawing("<script>run()</script>")],
     ["config/towns.json", null, records],
+    ["logo.svg", null, drawing("<text>{{ name|safe }}</text>")],
+    ["host.json", null, `{ "redirects": ${records} }`],
+    ["steps.json", null, records.replace('"id": 900', '"command": "make"')],
+    ["data/appsettings.json", null, records],
+    ["data/migrations/1.json", null, records],
+    ["security/access.csv", null, table],
     ["policy.csv", null, table],
     ["data/seed.sql", null, table],
     ["data/towns.py", null, records],
@@ -250,6 +337,11 @@ describe("indentation", () => {
     ["a.yml", "a:\n  b: 1\nmoved\n"],
     ["Makefile", "all:\nmoved\n"],
     ["a.ts", "const yaml = `\na:\nmoved\n`;\n"],
+    ["a.ts", `const a = \`$\{list.map((x) => \`\nmoved\n\`).join()}\`;\n`],
+    ["a.ts", "const tick = /`/, yaml = `\nmoved\n`;\n"],
+    ["a.go", "var slash, yaml = `\\`, `\nmoved\n`\n"],
+    ["a.rs", `let (mark, yaml) = ('"', "\nmoved\n");\n`],
+    ["a.vue", '<template lang="pug">\nmoved\n</template>\n'],
     ["a.java", 'var yaml = """\nmoved\n""";\n'],
     ["a.rb", "yaml = <<~END\nmoved\nEND\n"],
   ])("it has meaning in %s", async (path, content) => {
@@ -281,6 +373,24 @@ test("a merge's combined diff is a diff", async () => {
     expect(rows("a b.ts").slice(0, 5)).toEqual(["1 top", "2-ours", "2-theirs", "2+both", "3 end"]);
     expect(secrets).toMatchObject([{ source: "a b.ts", line: 4 }]);
   }
+});
+
+test("a merge that is shown with --remerge-diff is a diff", async () => {
+  const header = "diff --git a/a.ts b/a.ts\nremerge CONFLICT (content): Merge conflict in a.ts\n";
+  const patch = `${header}index 1..2 100644\n--- a/a.ts\n+++ b/a.ts\n@@ -1 +1 @@\n-ours\n+both\n`;
+  expect((await gatherPiped(project(), patch)).rows("a.ts")).toEqual(["1-ours", "1+both"]);
+});
+
+test("a renamed branch is not compared with its own remote copy", async () => {
+  const origin = project();
+  origin.git("checkout", "-qb", "draft");
+  origin.commit({ "pushed.ts": "one\n" });
+  origin.git("checkout", "-q", "main");
+  const clone = folder();
+  clone.git("clone", "-q", origin.cwd, ".");
+  clone.git("checkout", "-q", "draft");
+  clone.git("branch", "-m", "final");
+  expect(await statesIn(clone)).toEqual({ "pushed.ts": "whole" });
 });
 
 test("a cut in a log's long line splits no character", async () => {

@@ -130,6 +130,17 @@ test("the summarized files of a named folder are searched", async () => {
   ]);
 });
 
+test("a token after its length is found, also if that byte is a letter", async () => {
+  const body = noise("k", 150).toString("base64").replace(/\W/g, "").slice(0, 95);
+  const stored = `\0\x02l${["sk", "ant", "api03", body].join("-")}\0`;
+  const repo = project();
+  repo.write({
+    "a.pkl": Buffer.concat([picture("a"), Buffer.from(stored)]),
+    "b.pkl": binary(stored),
+  });
+  expect(await found(repo)).toEqual(["a.pkl:1 anthropic", "b.pkl:1 anthropic"]);
+});
+
 test("text in UTF-32 is searched", async () => {
   const repo = project();
   repo.write({ "export.dat": Buffer.from(`${[...`key ${token("a")}\n`].join("\0\0\0")}\0\0\0`) });

@@ -1,8 +1,7 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { type Redactor, text } from "../../core/clean.js";
 import type { Source } from "../../core/evidence.js";
-import { piecesOnDisk } from "../../git/pieces.js";
+import { lfsIdOf } from "../../git/pieces.js";
 import { isRegular, MODES, type TreeEntry } from "../../git/tree.js";
 import { type Content, codeLines, type FileVersions } from "../content.js";
 import { bulkKindOf, isLargeEdit, summarizeIfLarge } from "../large-edits.js";
@@ -54,9 +53,7 @@ export function isUntouched(root: string, change: LoadedChange): boolean {
     return after.text === before?.text && (!after.unsent || after.unsent === before.unsent);
   if (!newEntry?.onDisk || !before?.lfsId || before.size !== after?.size) return false;
   if (after?.kind === "unreadable" || !isRegular(newEntry)) return false;
-  const hash = createHash("sha256");
-  for (const piece of piecesOnDisk(join(root, path))) hash.update(piece);
-  return before?.lfsId === hash.digest("hex");
+  return before.lfsId === lfsIdOf(join(root, path));
 }
 
 /** A file that is too long to compare is summarized if its size alone shows a large edit. */

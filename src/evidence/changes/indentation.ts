@@ -17,29 +17,38 @@ const LANGUAGES: [endings: string, quotes: string[], opener?: RegExp][] = [
   ["tf hcl", [], /<</],
   ["lua", [], /\[=*\[/],
   ["json jsonc css scss less proto sol zig", []],
+  ["vue svelte", ["`"], /<(pre|textarea)\b|white-space|\blang=["'](?!ts|js|s?css|less)/],
   ["html htm xml", [], /<(pre|textarea|script)\b|CDATA|xml:space|white-space/i],
 ];
 /** A line with code after the end of a block comment is none. */
 const COMMENT_LINE = /^\s*(\/\/|# |-- |(\/\*|\* )(?!.*\*\/\s*\S))/;
 
+/** Whether a string may go on after this line. An even number of quotes does not rule that out. */
+function mayOpenString(line: string, quote: string): boolean {
+  if (!line.includes(quote)) return false;
+  const isOdd = (code: string): boolean => code.split(quote).length % 2 === 0;
+  // Some strings have no escapes.
+  if (isOdd(line) || isOdd(line.replace(/\\./g, ""))) return true;
+  const last = line.lastIndexOf(quote);
+  const lastString = line.slice(line.lastIndexOf(quote, last - 1), last);
+  const isNested = lastString.lastIndexOf("{") > lastString.lastIndexOf("}");
+  const endsLine = /^\s*\\?$/.test(line.slice(last + quote.length));
+  return isNested || (endsLine && /[=(,:?]$/.test(lastString.trimEnd()));
+}
+
 /**
  * The lines to compare, without the indentation that has no meaning. Strings can nest, so all lines
- * from the first unclosed quote to the last keep theirs. After another opener, all further ones do.
+ * from the first unclosed quote to the last quote keep theirs. After another opener, all do.
  */
 function withoutIndentation(path: string, lines: string[]): string[] {
   const language = LANGUAGES.find(([endings]) => endings.split(" ").includes(endingOf(path)));
   if (!language) return lines;
   const [, quotes, opener] = language;
-  const hasOpenQuote = (line: string): boolean =>
-    quotes.some(
-      (quote) => line.includes(quote) && line.replace(/\\./g, "").split(quote).length % 2 === 0,
-    );
   const inCode = (test: (line: string) => boolean | undefined): number =>
     lines.findIndex((line) => test(line) && !COMMENT_LINE.test(line));
   const opened = opener ? inCode((line) => opener.test(line)) : -1;
-  const first = inCode(hasOpenQuote);
-  const lastQuote = first < 0 ? -1 : lines.findLastIndex(hasOpenQuote);
-  const last = lastQuote === first ? lines.length : lastQuote;
+  const first = inCode((line) => quotes.some((quote) => mayOpenString(line, quote)));
+  const last = lines.findLastIndex((line) => quotes.some((quote) => line.includes(quote)));
   const mayBeInString = (at: number): boolean =>
     (first >= 0 && at > first && at <= last) ||
     (opened >= 0 && at > opened) ||

@@ -1,11 +1,11 @@
 /** The secrets in files that are too large to hold, or whose content lies in Git LFS. */
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { AddedSecret } from "../../core/evidence.js";
 import { Fault, messageOf } from "../../core/fault.js";
 import type { TreeFile } from "../../git/blobs.js";
-import { piecesOf, piecesOnDisk } from "../../git/pieces.js";
+import { lfsIdOf, piecesOf, piecesOnDisk } from "../../git/pieces.js";
 import type { Content } from "../content.js";
 import type { ChangeContext } from "../context.js";
 import { MAX_SEARCHED_BYTES, sizeMeter, sizeText } from "../limits.js";
@@ -22,26 +22,40 @@ export interface LargeChange {
   before: Version[];
 }
 
+type Present = Version & { file: string | null };
 type Context = Pick<ChangeContext, "repository" | "redactor" | "signal">;
 
 const TOO_MUCH =
   "Add the file to .gitignore if it is not meant for git, or review fewer files or commits at once.";
 
-function lfsObject({ repository }: Context, id: string): string {
-  return join(repository.commonDir, "lfs", "objects", id.slice(0, 2), id.slice(2, 4), id);
+/** Where the content of a pointer is: in the store of Git LFS, or else in the working tree. */
+function lfsFile(
+  { path, content: { size, lfsId: id } }: Version,
+  { repository }: Context,
+): string | null {
+  if (!id) return null;
+  const { commonDir, config, root } = repository;
+  const store = resolve(commonDir, config.get("lfs.storage") || "lfs");
+  const object = join(store, "objects", id.slice(0, 2), id.slice(2, 4), id);
+  if (existsSync(object)) return object;
+  const file = join(root, path);
+  const stats = existsSync(file) ? lstatSync(file) : null;
+  return stats?.isFile() && stats.size === size && lfsIdOf(file) === id ? file : null;
 }
 
-/** Without its object, a clone has only the pointer of a file in Git LFS, and can publish no more. */
-function isHere({ content: { kind, lfsId } }: Version, context: Context): boolean {
-  return lfsId ? existsSync(lfsObject(context, lfsId)) : kind !== "unreadable";
+/** Without its content, a clone has only the pointer of a file in Git LFS, and can publish no more. */
+function present(versions: (Version | undefined)[], context: Context): Present[] {
+  return versions.flatMap((version) => {
+    if (!version || version.content.kind === "unreadable") return [];
+    const file = lfsFile(version, context);
+    return version.content.lfsId && !file ? [] : { ...version, file };
+  });
 }
 
-async function secretsOf(version: Version, context: Context): Promise<AddedSecret[]> {
-  const { path, content } = version;
+async function secretsOf(version: Present, context: Context): Promise<AddedSecret[]> {
+  const { path, content, file } = version;
   async function* pieces(): AsyncGenerator<Buffer> {
-    const all = content.lfsId
-      ? piecesOnDisk(lfsObject(context, content.lfsId))
-      : piecesOf(context.repository, version);
+    const all = file ? piecesOnDisk(file) : piecesOf(context.repository, version);
     for await (const piece of all) {
       yield piece;
       // Lets an interruption through.
@@ -62,23 +76,21 @@ export async function searchLargeFiles(
   context: Context,
   addedElsewhere = false,
 ): Promise<Secrets[]> {
-  const present = (versions: (Version | undefined)[]): Version[] =>
-    versions.filter((one) => one !== undefined).filter((one) => isHere(one, context));
+  const newVersions = changes.map(({ after }) => present([after], context));
   const what = "The content to search for secrets";
   const meter = sizeMeter(what, MAX_SEARCHED_BYTES, sizeText, TOO_MUCH);
-  for (const { path, content } of present(changes.map(({ after }) => after)))
-    meter(path, content.size);
-  const searchAll = async (versions: (Version | undefined)[]): Promise<AddedSecret[]> => {
+  for (const { path, content } of newVersions.flat()) meter(path, content.size);
+  const searchAll = async (versions: Present[]): Promise<AddedSecret[]> => {
     const found: AddedSecret[][] = [];
-    for (const version of present(versions)) found.push(await secretsOf(version, context));
+    for (const version of versions) found.push(await secretsOf(version, context));
     return found.flat();
   };
   const added: AddedSecret[][] = [];
-  for (const { after } of changes) added.push(await searchAll([after]));
+  for (const versions of newVersions) added.push(await searchAll(versions));
   const anyAdded = addedElsewhere || added.some(({ length }) => length > 0);
   const results: Secrets[] = [];
   for (const [at, { before }] of changes.entries()) {
-    const old = anyAdded ? await searchAll(before) : [];
+    const old = anyAdded ? await searchAll(present(before, context)) : [];
     results.push({ added: added[at] ?? [], known: old.map(({ digest }) => digest) });
   }
   return results;

@@ -3,7 +3,7 @@ import { type Redactor, text } from "../../core/clean.js";
 import type { AddedSecret } from "../../core/evidence.js";
 import { formatNumber } from "../../core/wording.js";
 import { certainPassages, MAX_PASSAGE } from "../../redact/certain.js";
-import { narrowWideText } from "../encodings.js";
+import { searchableText } from "../encodings.js";
 import { tooLarge } from "../limits.js";
 
 const PIECE_BYTES = 2 ** 19;
@@ -50,7 +50,7 @@ export async function searchPieces(
   for await (const { bytes, isLast } of overlapping(pieces)) {
     signal.throwIfAborted();
     const raw = bytes.toString("latin1");
-    const content = narrowWideText(raw);
+    const content = searchableText(raw);
     let [counted, startLine] = [0, firstLine];
     for (const { start, passage } of certainPassages(content)) {
       if (!isLast && start >= content.length - MAX_PASSAGE - LEAD) break;

@@ -22,7 +22,7 @@ const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@ ?(.*)/s;
 const GIT_HEADER = anyOf(
   "",
   /^((old|new|deleted file|new file) mode|(rename|copy) (from|to)) /,
-  /^((dis)?similarity index|index|Binary files) /,
+  /^((dis)?similarity index|index|Binary files|remerge) /,
 );
 const BINARY_DATA = /^(GIT binary patch|(literal|delta) \d+|[A-Za-z][!-~]{5,65}|)$/;
 const PREFIX = /^[abciow12]\//;

@@ -66,7 +66,9 @@ export async function patchChange(
   const meter = sizeMeter("The patch", MAX_EVIDENCE_BYTES);
   const parts = files.map((file) => {
     // `git diff` shows an encrypted file as plain text.
-    const isEncrypted = [file.path, file.previous].some((path) => conversionOf?.(path).encrypted);
+    const conversions = [file.path, file.previous].map((path) => conversionOf?.(path));
+    const isEncrypted = conversions.some((one) => one?.encrypted);
+    const isDoubtful = !isEncrypted && conversions.some((one) => one?.mayBeEncrypted);
     const rebuilt = rebuild(
       isEncrypted ? { ...file, hunks: [] } : file,
       local.get(file.path) ?? local.get(file.previous) ?? [],
@@ -75,6 +77,7 @@ export async function patchChange(
     const namesake = namesakes.get(file.path) ?? namesakes.get(file.previous);
     const why =
       withholdReason(file, versions, rules) ??
+      (isDoubtful ? omitted("its git filter may encrypt it; use --staged or --commit") : null) ??
       (namesake
         ? omitted(
             `it may be the private file ${namesake}; make the patch with \`git diff\` in the root`,

@@ -3,6 +3,7 @@ import { lstatSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { decode } from "../../core/decode.js";
 import { pathInside } from "../../core/host.js";
+import { hasFilters } from "../../git/attributes.js";
 import { readFromDisk } from "../../git/blobs.js";
 import { piecesOnDisk } from "../../git/pieces.js";
 import { treeFiles } from "../../git/project-files.js";
@@ -20,7 +21,7 @@ const NAMES_A_FILTER = /filter=(?!lfs\b)/;
 
 async function mayHaveFilter({ repository, repoFiles }: PrivacyContext): Promise<boolean> {
   if (!repository || !repoFiles) return false;
-  if ([...repository.config.keys()].some((key) => /^filter\.(?!lfs\.)/.test(key))) return true;
+  if (hasFilters(repository)) return true;
   const own = readFromDisk(join(repository.commonDir, "info", "attributes"), MODES.file);
   const texts = own ? [decode(own.bytes)] : [];
   for (const tree of new Set([await workTree(repository), ...(await repoFiles.attributeTrees())])) {

@@ -47,7 +47,7 @@ export async function privateFiles(
   ]);
   return new Set(
     paths.filter(
-      (path) => agreed.has(path) || byChange.has(path) || conversionOf?.(path).encrypted,
+      (path) => agreed.has(path) || byChange.has(path) || conversionOf?.(path).mayBeEncrypted,
     ),
   );
 }

@@ -59,15 +59,16 @@ export async function defaultBranchBase(
 }
 
 /**
- * Whether a commit that was made on `branch` was pushed to `remote`. Git's settings do not show it
- * after `git push -u origin a:b`, or after the local branch is renamed.
+ * Whether `branch` once had its upstream's name, or a commit that was made on it was pushed there.
+ * Git's settings do not show it after `git push -u origin a:b`, or after the branch is renamed.
  */
-async function wasPushedTo(
+async function isOwnCopy(
   repository: Repository,
   branch: string,
-  remote: string,
+  { ref, remoteRef }: NonNullable<Branch["upstream"]>,
 ): Promise<boolean> {
-  const [own, theirs] = await Promise.all([reflog(repository, branch), reflog(repository, remote)]);
+  const [own, theirs] = await Promise.all([reflog(repository, branch), reflog(repository, ref)]);
+  if (own.some(({ action }) => action.startsWith(`Branch: renamed ${remoteRef} to `))) return true;
   const made = new Set(own.filter(({ action }) => !MOVED.test(action)).map(({ id }) => id));
   return theirs.some(({ id, action }) => action === "update by push" && made.has(id));
 }
@@ -84,5 +85,5 @@ export async function baseBranch(
   const { ref, remoteRef } = branch.upstream;
   const isOther = known.has(ref) && remoteRef !== name && ref !== branch.pushesTo;
   if (!isOther || refs.includes(ref)) return refs;
-  return (await wasPushedTo(repository, name, ref)) ? refs : [ref];
+  return (await isOwnCopy(repository, name, branch.upstream)) ? refs : [ref];
 }
