@@ -58,12 +58,12 @@ const WIDE_STARTS = Object.entries({
   "utf-16be": /^\0[\t-~]/,
 });
 
-/** Reads UTF-32, and UTF-16 without a byte-order mark. Null unless all of it is lines of text. */
+/** Reads UTF-32, and UTF-16 without a byte-order mark. Null unless it is text, mostly in ASCII. */
 export function fromWideText(bytes: Uint8Array): Uint8Array | null {
   const start = String.fromCharCode(...bytes.subarray(0, 4));
   const [encoding] = WIDE_STARTS.find(([, pattern]) => pattern.test(start)) ?? [];
   const text = encoding ? toUtf8(bytes, encoding) : null;
-  return text?.includes(10) && text.every((byte) => byte >= 9) ? text : null;
+  return text && text.length <= bytes.length && text.every((byte) => byte >= 9) ? text : null;
 }
 
 /** Null if the encoding is unknown, or the bytes are not valid in it. */

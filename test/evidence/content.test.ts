@@ -339,6 +339,7 @@ describe("indentation", () => {
     ["a.ts", "const yaml = `\na:\nmoved\n`;\n"],
     ["a.ts", `const a = \`$\{list.map((x) => \`\nmoved\n\`).join()}\`;\n`],
     ["a.ts", "const tick = /`/, yaml = `\nmoved\n`;\n"],
+    ["a.ts", `const a = \`$\{each({ a }, () => \`\nmoved\n\`)}\`;\n`],
     ["a.go", "var slash, yaml = `\\`, `\nmoved\n`\n"],
     ["a.rs", `let (mark, yaml) = ('"', "\nmoved\n");\n`],
     ["a.vue", '<template lang="pug">\nmoved\n</template>\n'],

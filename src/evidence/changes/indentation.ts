@@ -29,11 +29,11 @@ function mayOpenString(line: string, quote: string): boolean {
   const isOdd = (code: string): boolean => code.split(quote).length % 2 === 0;
   // Some strings have no escapes.
   if (isOdd(line) || isOdd(line.replace(/\\./g, ""))) return true;
-  const last = line.lastIndexOf(quote);
-  const lastString = line.slice(line.lastIndexOf(quote, last - 1), last);
-  const isNested = lastString.lastIndexOf("{") > lastString.lastIndexOf("}");
-  const endsLine = /^\s*\\?$/.test(line.slice(last + quote.length));
-  return isNested || (endsLine && /[=(,:?]$/.test(lastString.trimEnd()));
+  const parts = line.split(quote);
+  const isUnclosed = (part: string): boolean => part.split("{").length > part.split("}").length;
+  if (parts.some((part, at) => at % 2 === 1 && isUnclosed(part))) return true;
+  const [inside = "", rest = ""] = parts.slice(-2);
+  return /^\s*\\?$/.test(rest) && /[=(,:?]$/.test(inside.trimEnd());
 }
 
 /**
