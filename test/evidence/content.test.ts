@@ -115,6 +115,15 @@ describe("filters", () => {
     expect(patch.text + (await gathered(repo, { log: "a.log" })).text).not.toContain("hush");
   });
 
+  test("a log does not show a line that an unknown filter keeps out of git", async () => {
+    const line = "local_greeting = hush, it stays on this machine";
+    const repo = filtered("tidy", "*.ini", "grep -v local", { "a.ini": `size=1\n${line}\n` });
+    repo.write({ "a.log": `error: cannot read the settings\n${line}\nin a.ini\n` });
+    const { text } = await gathered(repo, { log: "a.log" });
+    expect(text).toContain("cannot read the settings");
+    expect(text).not.toContain("hush");
+  });
+
   test("a file in Git LFS is summarized, on disk and as a pointer", async () => {
     const id = createHash("sha256").update("x").digest("hex");
     const pointer = `version https://git-lfs.github.com/spec/v1\\noid sha256:${id}\\nsize 2048\\n`;

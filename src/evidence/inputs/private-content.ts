@@ -37,9 +37,10 @@ export async function privateFinder(
   context: PrivacyContext,
   named: string[] = [],
 ): Promise<FindPrivate | undefined> {
-  const hasPatterns = Object.values(await context.ignore()).some((list) => list.length > 0);
+  const { user, base, change, checkout = [] } = await context.ignore();
+  const hasPatterns = [user, base, change, checkout].some((list) => list.length > 0);
   if (!hasPatterns && !(await mayHaveFilter(context))) return undefined;
-  return (mentions, cwd) => findPrivate(mentions, cwd, context, named);
+  return (mentions, cwd) => findPrivate(mentions, cwd, { ...context, showsDisk: true }, named);
 }
 
 function isFile(path: string): boolean {

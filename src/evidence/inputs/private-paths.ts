@@ -9,7 +9,10 @@ import { ignoredPaths } from "../ignored.js";
 export type PrivacyContext = Pick<
   InputContext,
   "root" | "repository" | "repoFiles" | "ignore" | "signal"
->;
+> & {
+  /** The text shows files as they are on disk, with whatever an unknown filter would take out. */
+  showsDisk?: boolean;
+};
 
 /** Those of the paths, which count from `cwd`, that an ignore pattern or an encrypting filter marks as private. */
 export async function privatePaths(
@@ -39,16 +42,18 @@ export async function privatePaths(
 /** The same for paths that count from the root. Links are not followed. */
 export async function privateFiles(
   paths: string[],
-  { repository, repoFiles, ignore }: PrivacyContext,
+  { repository, repoFiles, ignore, showsDisk }: PrivacyContext,
 ): Promise<Set<string>> {
   const [{ agreed, byChange }, conversionOf] = await Promise.all([
     ignoredPaths(await ignore(), paths),
     repository && conversionsOf(repository, paths, (await repoFiles?.attributeTrees()) ?? []),
   ]);
+  const isFiltered = (path: string): boolean => {
+    const { mayBeEncrypted, filter } = conversionOf?.(path) ?? {};
+    return !!mayBeEncrypted || (!!showsDisk && filter?.kind === "other");
+  };
   return new Set(
-    paths.filter(
-      (path) => agreed.has(path) || byChange.has(path) || conversionOf?.(path).mayBeEncrypted,
-    ),
+    paths.filter((path) => agreed.has(path) || byChange.has(path) || isFiltered(path)),
   );
 }
 
