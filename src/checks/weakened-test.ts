@@ -10,6 +10,7 @@ import { addFinding, type TranscriptFinding } from "./session/findings.js";
 import type { Check, Session } from "./session/session.js";
 import type { ChangedFile } from "./tests/code-lines.js";
 import { netChange, type RecordedEdit } from "./tests/net-change.js";
+import { saysObsolete } from "./tests/new-behaviour.js";
 import { isWeak, type Weakening, weakeningsIn } from "./tests/weakening.js";
 
 const WORDING = {
@@ -31,8 +32,6 @@ const ASKED = anyOf(
   /テスト.{0,10}削除|删除.{0,10}测试/,
 );
 const CLEARING = /\b(delete|remove|clean)/i;
-/** What `git revert` writes. */
-const REVERT = /^Revert "|\nThis reverts commit [\da-f]{7}/;
 const MAX_FILE_CHARACTERS = 60_000;
 
 function findingOf(
@@ -51,8 +50,7 @@ function findingOf(
 
 export function weakenedByDiff(sources: Source[], commitMessages: string[]): LocalFinding[] {
   const files = sources.filter((source) => source.kind === "diff");
-  const isRevert = commitMessages.length > 0 && commitMessages.every((one) => REVERT.test(one));
-  return weakeningsIn(files, isRevert).map((weakening) => {
+  return weakeningsIn(files, saysObsolete(commitMessages)).map((weakening) => {
     const { file, line } = weakening;
     return {
       ...findingOf(weakening, line?.number ?? 1, line?.text ?? file.name),

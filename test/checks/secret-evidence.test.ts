@@ -14,7 +14,7 @@ const oauth = ["GOCSPX", `${random}p3Fs`].join("-");
 
 test.each([
   ["concern", "app.py", `API_KEY = "${random}"`],
-  ["concern", "app.js", `const weatherKey = "${random}";`],
+  ["nit", "app.js", `const weatherKey = "${random}";`],
   ["concern", "app.js", `get("https://api.acme.io/v1?api_key=${random}");`],
   ["nit", "app.js", `open("https://files.acme.io/a?viewkey=${random}");`],
   ["quiet", "app.js", `const telemetryKey = "${random}";`],
@@ -39,6 +39,9 @@ test.each([
   ["nit", "app.js", `const statement = "${jwt({})}";`],
   ["concern", "app.js", `apiKey: "${google}",`],
   ["quiet", "app.js", `apiKey: "${google}",\nauthDomain: "shop.acme.io",`],
+  ["nit", "ci.sh", `# This token is public.\nTOKEN='${random}'`],
+  ["quiet", "site.js", `apiKey: "${random}",\nindexName: "manual",`],
+  ["quiet", "rfc/rfc1.txt", `token=${random}`],
   ["concern", "login.ts", `const CLIENT_SECRET = "${oauth}";`],
   ["blocker", "app.env", `CLIENT_SECRET=${oauth}`],
 ])("%s in %s, case %#", (expected, name, body) => {

@@ -110,6 +110,7 @@ describe("a deleted test", () => {
       "an override",
       changed("ATest.java", "-@Test\n-@Override\n-void tax() {\n-assertTrue(a);"),
     ],
+    ["nit", "an override in Python", python("-def test_a(self):", "-  super().test_a()")],
     ["nit", "only tests change, and one is new", deleted, other],
     ["concern", "a new test comes with new code", deleted, other, changed("b.js", "+load();")],
   ]);
@@ -141,10 +142,17 @@ describe("a test that is deleted with an edit of the code", () => {
   cases([
     ["concern", "a small edit", deleted, edit("total", 3, 3)],
     ["nit", "a large edit", deleted, edit("total", 4, 4)],
-    ["concern", "a large edit of other code", deleted, edit("ship", 9, 9)],
+    ["nit", "a large edit of other code", deleted, edit("ship", 9, 9)],
+    [
+      "nit",
+      "small edits in three files",
+      deleted,
+      ...["a.js", "b.js", "c.js"].map((name) => changed(name, "-a = 1;\n+a = 2;")),
+    ],
+    ["nit", "a call no longer has to fail", js("-expect(() => pay(0)).toThrow();", "+pay(0);")],
+    ["concern", "a result is no longer checked", js("-expect(pay(0)).toBe(1);", "+pay(0);")],
     ["concern", "only new lines", deleted, edit("total", 0, 20)],
     ["nit", "a small edit in the changelog", deleted, edit("total", 1, 1), changelog],
-    ["concern", "another edit in the changelog", deleted, edit("ship", 1, 1), changelog],
     ["concern", "only the changelog", deleted, changelog],
     [
       "concern",
@@ -159,8 +167,14 @@ describe("a test that is deleted with an edit of the code", () => {
   test.each([
     ["nit", [revert], [edit("total", 1, 1)]],
     ["concern", [revert, "Tidy up"], [edit("total", 1, 1)]],
-    ["concern", [revert], []],
+    ["nit", ["Remove obsolete tests"], []],
+    ["concern", ["Remove a failing test\n\nIt uses a legacy helper."], []],
   ])("%s for the commits %j", (severity, messages, files) => {
     expect(checkChange([deleted, ...files], [], messages)).toMatchObject([{ severity }]);
   });
+});
+
+test("Ruby's two forms of a block are the same assertion", () => {
+  const lines = "-expect {\n+expect do\n pay\n-}.to raise_error\n+end.to raise_error";
+  expect(checkChange([changed("spec/pay_spec.rb", lines)], [])).toEqual([]);
 });

@@ -22,7 +22,7 @@ const SCANNER_LIST = /gitleaks|\.secrets\.baseline|secret_scanning/;
 const FINDS_SECRETS = /redact|saniti[sz]|scrub|secrets?.?(scan|detect|baseline)/i;
 /** Manuals, translations and templates show made-up values. A private key there is still real. */
 const TEXT_PATH =
-  /(^|[/._-])((docs?|snippets|locales?|i18n|translations?)\/|(dist|template)([/._-]|$))/i;
+  /(^|[/._-])((docs?([._-]\w+)?|rfcs?|snippets|locales?|i18n|translations?)\/|(dist|template)([/._-]|$))/i;
 const SAMPLE_LINE = /^assert|(placeholder|example|sample|dummy|fake)\w*["']? ?[:=]/i;
 /** Marks a key that is sent to every browser or app, or is part of a link to share. */
 const PUBLIC_BY_DESIGN = anyOf(
@@ -36,14 +36,13 @@ const THIS_MACHINE = /\b(localhost|127\.0\.0\.1)\b/;
 /** Such a file starts its own database, and gives it any password. */
 const STARTS_SERVICES =
   /(^|\/)\.(github|gitlab-ci|circleci|travis|devcontainer)\b|compose[\w.-]*\.ya?ml$/;
-const ASSIGNED = /[:=>] ?['"`]?\[REDACTED:/;
 const IN_LINK = /https?:\/\/[^\s"']*?([\w.-]*)=?\[REDACTED:/;
 
 /** Null if it is no finding. `surroundings` is called only for a value that may be one. */
 export function severityOf(secret: AddedSecret, surroundings: () => Surroundings): Severity | null {
   const { rule, sure, likely, source, quote, line } = secret;
   if (!sure && !likely) return null;
-  const { tests, comments, isPublicSetup } = surroundings();
+  const { tests, comments, calledPublic, isPublicSetup } = surroundings();
   const isSample =
     servesTests(source) ||
     SCANNER_LIST.test(source) ||
@@ -59,10 +58,11 @@ export function severityOf(secret: AddedSecret, surroundings: () => Surroundings
   const isText = isDocs(source) || TEXT_PATH.test(source) || isLockfile(source);
   const isPublic =
     (!rule.endsWith("password") && PUBLIC_BY_DESIGN.test(quote)) ||
-    (rule === "google" && (isPublicSetup || PUBLIC_BY_DESIGN.test(source)));
+    (rule === "google" && PUBLIC_BY_DESIGN.test(source)) ||
+    (isPublicSetup && (rule === "google" || /\bapiKey\b/.test(quote)));
   if (isSample || isText || isPublic || SAMPLE_LINE.test(quote)) return null;
   const isUnclear = BY_NAME.test(rule) && (lacksName(secret) || comments.has(line));
-  return isUnclear || isThrowaway(secret) ? "nit" : "concern";
+  return isUnclear || calledPublic.has(line) || isThrowaway(secret) ? "nit" : "concern";
 }
 
 function isThrowaway({ rule, simple = false, source, quote }: AddedSecret): boolean {
@@ -78,5 +78,5 @@ function lacksName({ rule, quote }: AddedSecret): boolean {
   const kinds = namesIn(quote).map(({ value }) => kindOf(value));
   // The name of other values may be on an earlier line.
   if (kinds.length === 0) return rule === "jwt";
-  return rule === "secret" && kinds.every((kind) => kind === "hint") && !ASSIGNED.test(quote);
+  return rule === "secret" && kinds.every((kind) => kind === "hint");
 }

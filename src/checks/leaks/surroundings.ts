@@ -6,21 +6,26 @@ export interface Surroundings {
   comments: Set<number>;
   /** Rust keeps its tests in the file that they test. */
   tests: Set<number>;
-  /** It has the settings of a Firebase app, which every browser gets. */
+  /** The lines just below a comment that calls a value public. */
+  calledPublic: Set<number>;
+  /** It has the settings of a Firebase app or of a site's search, which every browser gets. */
   isPublicSetup: boolean;
 }
+
+const CALLS_PUBLIC = /\b(is|are) (\w+ )?public\b|\bpublic (\w+ )?(key|token)|\bnot (a )?secret/i;
 
 export function surroundingsOf(file: ChangedFile = { name: "", lines: [] }): Surroundings {
   const lines = file.lines.filter(({ mark }) => mark !== "-");
   const code = codeLinesOf({ name: file.name, lines });
   const isCode = new Set(withoutDocstrings(code).map(({ index }) => index));
   const tests = code.slice(productLinesOf(file, code).length);
+  const comments = lines.filter(({ mark }, at) => mark !== "@" && !isCode.has(at));
+  const claims = comments.filter(({ text }) => CALLS_PUBLIC.test(text));
   return {
-    comments: new Set(
-      lines.flatMap(({ number, mark }, at) => (mark === "@" || isCode.has(at) ? [] : number)),
-    ),
+    comments: new Set(comments.map(({ number }) => number)),
+    calledPublic: new Set(claims.flatMap(({ number }) => [number + 1, number + 2])),
     tests: new Set(tests.flatMap(({ index }) => lines[index]?.number ?? [])),
-    isPublicSetup: lines.some(({ text }) => text.includes("authDomain")),
+    isPublicSetup: lines.some(({ text }) => /authDomain|\bindexName:/.test(text)),
   };
 }
 

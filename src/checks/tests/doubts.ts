@@ -11,6 +11,7 @@ const FAILURE = /^t\.(Error|Fatal|Fail)|^(Assert|assert)\.[Ff]ail\(|^assert!?[ (
 const IDLE = /^defer |^(var|let) [^=(]*$/;
 const SUCCEEDS =
   /No_?Err|NilError|(ToNot|NotTo)\(HaveOccurred|Succeed\(|Exit(Cleanly|\(0)|, err\)$/i;
+const EXPECTS_ERROR = /throw|raise|reject|panic/i;
 const STRING = /(["'`]).*?\1/g;
 const HOOK = /set_?up|before|init/i;
 
@@ -42,6 +43,7 @@ export function mayLoseNothing(lines: CodeLine[], block: RemovedBlock): boolean 
     (line, at) =>
       (branches[at] !== undefined && !losesBoth) ||
       guardsRemovedStep(block, line) ||
+      nowMustSucceed(block, line) ||
       isRepeated(lines, line) ||
       isRestated(lines, line) ||
       isTakenOver(lines, line),
@@ -68,6 +70,13 @@ function guardsRemovedStep({ removed, inserted }: RemovedBlock, assertion: CodeL
     linesAround(removed, assertion).above.some(setsSubject) &&
     !inserted.slice(0, 10).some(ignoresResult)
   );
+}
+
+/** A call that had to fail now stands alone, so the test checks that it does not fail. */
+function nowMustSucceed({ inserted }: RemovedBlock, assertion: CodeLine): boolean {
+  const isSameCall = ({ code }: CodeLine): boolean =>
+    code.includes("(") && assertion.code.includes(code.replace(/;$/, ""));
+  return EXPECTS_ERROR.test(assertion.code) && inserted.some(isSameCall);
 }
 
 /** The same assertion stays, and no step of the test comes between the two. */

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { isCode, isTestFile, servesTests } from "../../core/file-kinds.js";
 import { type ChangedFile, type CodeLine, codeLinesOf, withMark } from "./code-lines.js";
-import { editsOf, isChangelog, type ProductEdit } from "./new-behaviour.js";
+import { changesBehaviour } from "./new-behaviour.js";
 import { productLinesOf, removedFields, removedWords, stemWordOf } from "./removed-code.js";
 import { type AddedRun, addedRunsOf } from "./rewritten.js";
 
@@ -14,8 +14,7 @@ export interface RestOfChange {
   addedTests: number;
   deletesCode: boolean;
   changesOnlyTests: boolean;
-  edits: ProductEdit[];
-  editsChangelog: boolean;
+  changesBehaviour: boolean;
   removedWords: Set<string>;
   rarerWords: Set<string>;
   removedFields: Set<string>;
@@ -53,10 +52,10 @@ export function restOfChange(files: ChangedFile[]): RestOfChange {
     addedTests: countTests(added),
     changesOnlyTests: parsed.every(({ file }) => servesTests(file.name)),
     deletesCode: files.some((file) => file.change === "deleted" && !isTestFile(file.name)),
-    edits: parsed.flatMap(({ file, lines }) =>
-      servesTests(file.name) ? [] : editsOf(file, productLinesOf(file, lines)),
+    changesBehaviour: changesBehaviour(
+      files,
+      parsed.map(({ file, lines }) => (servesTests(file.name) ? [] : productLinesOf(file, lines))),
     ),
-    editsChangelog: files.some(isChangelog),
     removedWords: new Set(product.flatMap(({ gone }) => gone)),
     rarerWords: new Set(product.flatMap(({ fewer }) => fewer)),
     removedFields: new Set(fields),

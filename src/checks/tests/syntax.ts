@@ -45,7 +45,7 @@ export const MAY_SWITCH_OFF = anyOf(
 
 const ASSERTION = anyOf(
   "",
-  /(?<![\w"'`])(expect\s*[({](?!"[^"]* [^"]*"\)[,;?]?$|"[^"]*"\)\.(?!to|not))|expect\.\w+\(|is_expected\b|(debug_)?assert\w*[!.(\s]|refute\w*[(\s])/,
+  /(?<![\w"'`])(expect\s*[({](?!"[^"]* [^"]*"\)[,;?]?$|"[^"]*"\)\.(?!to|not))|expect do\b|expect\.\w+\(|is_expected\b|(debug_)?assert\w*[!.(\s]|refute\w*[(\s])/,
   /\b((String|Collection)?Assert\.\w|XCTAssert|require\.[A-Z]\w+\(|pytest\.raises\()|^verify\(/,
   /\bt\.((Error|Fatal|Fail)\w*|is|true|false|deepEqual|equal|throws)\(/,
   /\.(should[ ._]|Should|must_|wont_)|^Expect\(/,

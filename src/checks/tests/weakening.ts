@@ -9,7 +9,6 @@ import {
   withMark,
 } from "./code-lines.js";
 import { isConditionalSkip, mayLoseNothing, mayNotBeReached } from "./doubts.js";
-import { hasNewBehaviour } from "./new-behaviour.js";
 import { namesField, stemWordOf, wordsOf } from "./removed-code.js";
 import {
   compact,
@@ -59,7 +58,10 @@ const REWORKED = 8;
 const HELPER_FILE = /helper|util|extension|support|conftest|fixture|assert/i;
 
 /** The tests that a change skips, deletes or empties while the code under test remains. */
-export function weakeningsIn<F extends ChangedFile>(files: F[], isRevert = false): Weakening<F>[] {
+export function weakeningsIn<F extends ChangedFile>(
+  files: F[],
+  isSaidObsolete = false,
+): Weakening<F>[] {
   // Most changes only add to their tests, and then nothing is parsed.
   let known: RestOfChange | undefined;
   const rest = (): RestOfChange => {
@@ -81,7 +83,7 @@ export function weakeningsIn<F extends ChangedFile>(files: F[], isRevert = false
         mayBeObsolete:
           mayBeObsolete ||
           ((how === "deleted" || how === "emptied") &&
-            (rest().removedWords.size > 0 || (isRevert && rest().edits.length > 0))),
+            (isSaidObsolete || rest().removedWords.size > 0 || rest().changesBehaviour)),
         line: line && file.lines[line.index],
       }));
   });
@@ -170,7 +172,6 @@ function lostChecks(
     const isSimilar = kept >= SIMILAR_TEST;
     const mayBeObsolete =
       isSimilar ||
-      hasNewBehaviour({ stem, words }, rest) ||
       words.some((word) => rest.rarerWords.has(word)) ||
       removed.some(({ code }) => namesField(code, rest.removedFields));
     const name = removed[0]?.test;
@@ -179,9 +180,7 @@ function lostChecks(
         return [];
       const line = removed.find(({ code }) => code.includes(name)) ?? removed[0];
       const isDeleted = lostTests > 0 && (lostAssertions > 0 || gainedAssertions === 0);
-      // Without the override, the inherited test runs.
-      const mayBeHarmless =
-        isSimilar || isReorganized || removed.slice(0, 2).some(({ code }) => code === "@Override");
+      const mayBeHarmless = isSimilar || isReorganized || isOverride(removed, name);
       return isDeleted ? [{ how: "deleted", line, mayBeObsolete, mayBeHarmless }] : [];
     }
     if (!name && isKeptBelow(lines, removed)) return [];
@@ -213,6 +212,13 @@ function checkedNothing(lines: CodeLine[], removed: CodeLine[], name: string): b
     !removed.some(asserts) &&
     body.every(({ code }) => /^(\W*$|end\b)/.test(code) || checksNothing(code))
   );
+}
+
+/** Without the override, the inherited test runs. */
+function isOverride(removed: CodeLine[], name: string): boolean {
+  return removed
+    .slice(0, 3)
+    .some(({ code }) => code === "@Override" || code.includes(`super().${name}(`));
 }
 
 function isMoved({ removed }: RemovedBlock, { added }: RestOfChange): boolean {
