@@ -158,6 +158,7 @@ function isIdentifier(
   context: ValueContext,
 ): boolean {
   const { value, quoted } = literal;
+  if (context === "loose" && /^\w*_id=/.test(value)) return true;
   if (kind === "hint" && isUuid(value)) return !/[a-z][_-]?key$/i.test(name);
   if (name === "pass" && context === "loose") return /^[a-z]+(?:_[a-z\d]+)+$/.test(value);
   if (quoted || context === "setting" || !/^-*secrets?$/.test(name)) return false;

@@ -50,10 +50,14 @@ export const isPassCommand = (name: string): boolean => name === "PASS" || name 
 
 /** The id or fingerprint of an OpenPGP key, which is public. */
 const KEY_ID = /["']?[ =:]{1,4}["']?(?:0x)?(?:[\dA-F]{40}|[\dA-F]{16})\b/y;
+const PGP_KEY = /(?:sign(?:ing)?[_.-]?|(?:gpg|pgp|rsa |dsa |recv).*)keys?$/i;
+/** The element holds a hash, as a certificate's pin does. */
+const DIGEST_ATTRIBUTE = / (?:digest|hash|algorithm)=["']sha[\w-]*["']>/iy;
 
-/** A marker, the system's list of users, a key's id, or a test's result. */
+/** A marker, the system's list of users, a key's id, a hash, or a test's result. */
 function meansOtherThing(line: string, { start, end, value }: Substring): boolean {
-  if (/(?:sign(?:ing)?|gpg|pgp)[_.-]?key$/i.test(value) && matchAt(KEY_ID, line, end)) return true;
+  if (matchAt(KEY_ID, line, end) && PGP_KEY.test(textBefore(line, end, 60))) return true;
+  if (matchAt(DIGEST_ATTRIBUTE, line, end)) return true;
   if (value.startsWith("passwd")) return /etc[\\/]+$/.test(textBefore(line, start, 5));
   if (
     isPassCommand(value) &&
@@ -98,7 +102,7 @@ const isMetadata = oneOf(`file files path dir url uri endpoint host name names i
   type kind length len size count limit field label header prefix suffix policy pattern regex ex
   exp format method mode alg algorithm version arn ttl expiry expires at time timeout sha digest
   checksum fingerprint thumbprint error message text hint prompt class provider sock user username
-  email address alias command cmd chars alphabet accept pub`);
+  email address alias command cmd chars alphabet accept pub public uuid guid`);
 /** The first word of a label, a switch or a page. */
 const isAction = oneOf("show hide forgot is has invalid wrong missing enter recv");
 /** By last word: the words before it that make the value an identifier or public. */
@@ -107,7 +111,7 @@ const PUBLIC = new Map(
     key: oneOf(`cache idempotency partition sort row object host site dedupe foreign routing
       config socket project issue translation lookup`),
     token: oneOf(`page next continuation pagination sync cursor cancellation eos bos pad unk
-      design`),
+      design color spacing`),
     secret: oneOf("existing pull tls"),
     pass: oneOf("fastcgi uwsgi grpc scgi render first second by multi single"),
   }),

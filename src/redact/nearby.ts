@@ -1,4 +1,5 @@
 import { anyOf, binarySearch } from "../core/search.js";
+import { followsThing } from "./explanations.js";
 import {
   hasOwnLabel,
   hasPublicLabel,
@@ -51,6 +52,7 @@ export const NEARBY_TRIGGER = anyOf(
   ACTION,
   /[!#$%^&*@](?<=\d[a-z]{0,9}.)|[!#$%^&*@][a-z]{0,9}\d/,
 );
+const SYMBOL = /[!#$%^&*@]/;
 const REACH = 100;
 const CLOSE = 40;
 const LINES_BELOW = 2;
@@ -61,6 +63,7 @@ const LINES_BELOW = 2;
  */
 export class Nearby implements MultilineFinder {
   readonly startsAtName = true;
+  readonly judgesWords = true;
   private linesLeft = 0;
   /** What a value on those lines needs. */
   private needsBelow = Likeness.certain;
@@ -73,16 +76,21 @@ export class Nearby implements MultilineFinder {
 
   find(line: string): SecretSpan[] {
     const spans: SecretSpan[] = [];
+    // With no cue, only a value with a symbol can count.
+    const hasCue =
+      !this.idle ||
+      this.syntax === "credentials" ||
+      namesIn(line).length > 0 ||
+      line.search(ACTION) >= 0;
+    if (!hasCue && !SYMBOL.test(line)) return spans;
     let cues: Cue[] | undefined;
     for (const word of valuesIn(line, this.syntax)) {
       const { start, end, value } = word;
-      cues ??= cuesIn(line);
-      // With no cue, only a value with a symbol can count.
-      const hasCue = cues.length > 0 || !this.idle || this.syntax === "credentials";
-      if (!hasCue && !/[!#$%^&*@]/.test(value)) continue;
+      if (!hasCue && !SYMBOL.test(value)) continue;
       const likeness = likenessForHiding(value);
       if (likeness === Likeness.none || !isLiteral(line, start, value)) continue;
       if (isInTestName(line, end)) continue;
+      cues ??= cuesIn(line);
       const place = placeOf(line, word, cues);
       const isFound =
         isHex(value) || isUuid(value) ? this.isKeyInHex(place) : likeness >= this.needed(place);
@@ -90,6 +98,9 @@ export class Nearby implements MultilineFinder {
       const isLabelled =
         looksRandom(value) && !/[!#%^&*]/.test(value) ? hasPublicLabel : hasOwnLabel;
       if (!isFound || isLabelled(line, start, place.before.at(-1)?.end)) continue;
+      // Words with a number are as often the name of a thing.
+      const isWords = likeness < Likeness.random && /^[a-z_-]+\d+$/i.test(value);
+      if (isWords && this.syntax !== "credentials" && followsThing(line, start)) continue;
       const guess = !isStated(place) || likenessOf(value) < this.needed(place);
       spans.push({ ...wholeString(line, start, end), rule: "secret", guess });
     }
@@ -128,6 +139,8 @@ export class Nearby implements MultilineFinder {
   private isKeyInHex({ line, start, value, before, after, isQuoted }: Place): boolean {
     const cueFollows = isQuoted && after.length > 0;
     const lead = textBefore(line, start, 8);
+    // A line of `sha256sum`
+    if (/^ [ *]\S+$/.test(line.slice(start + value.length, start + 200))) return false;
     if (this.syntax === "credentials") return true;
     if (/(?:\b(?:in|at|by|of|for|since|from) \W?|[/@])$/.test(lead)) return false;
     const isCommonId = isUuid(value) || value.length === 40;

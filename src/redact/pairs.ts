@@ -46,8 +46,9 @@ export class Pairs implements MultilineFinder {
 
   advance(line: string): void {
     if (this.name && matchAt(BETWEEN, line, marginOf(line).start)) return;
-    const hasEntry = /(?:name|key)["']? ?[:=>]|(?:variable|output) "/i.test(line);
-    this.name = hasEntry && namesIn(line).length > 0 ? nameOf(line) : null;
+    const hasEntry =
+      namesIn(line).length > 0 && /(?:name|key)["']? ?[:=>]|(?:variable|output) "/i.test(line);
+    this.name = hasEntry ? nameOf(line) : null;
   }
 }
 

@@ -1,5 +1,6 @@
 import { anyOf } from "../core/search.js";
 import { isDummy, looksRandom } from "./randomness.js";
+import { Chosen, chosenOf } from "./shapes.js";
 import { firstGroup, matches, precompile, type SecretSpan } from "./span.js";
 import { isPlaceholder, isSecretValue } from "./values.js";
 
@@ -46,6 +47,13 @@ const ADDRESSES: Pattern[] = [
     /(?<![^\s"'=])(?!mailto|npm:|sips?:)[\w.-]{1,40}:([^\s"'`:/@]{8,64})@[\w-]{1,63}[.:/]/dg,
     (value) => isLoosePassword(value) && /[A-Z]/.test(value),
   ),
+  {
+    ...urlPassword(
+      /\w:(?<!mailto:|sips?:|npm:)([\w.!#-]{7,64})@(?!sha\d)[a-z\d](?!\.\d+\b(?!\.\d+\.))/dg,
+      (value) => chosenOf(value) >= Chosen.plain,
+    ),
+    guess: true,
+  },
   {
     rule: "webhook",
     trigger: /hook[\w.]{0,20}\//,
@@ -100,6 +108,13 @@ const STATEMENTS: Pattern[] = [
     trigger: /identified |securestring/,
     pattern:
       /IDENTIFIED (?:WITH \w+ )?(?:BY|AS) (?:'([^']{1,200})'|"([^"]{1,200})"|(?=\w{0,40}\d)([\w#$!]{6,}))|ConvertTo-SecureString (?:-\w+ ){0,3}["']([^"']{1,200})["']/dgi,
+    accepts: isPassword,
+  },
+  {
+    rule: "password",
+    guess: true,
+    trigger: /p(?:in|uk) (?<=\b....)/,
+    pattern: /\b(?:PIN|PUK) [^.\d]{0,60}?(?:\bis|\bto|:) (\d{4,12})\b/dg,
     accepts: isPassword,
   },
   {

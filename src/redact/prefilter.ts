@@ -8,9 +8,9 @@ import { NAME_PARTS } from "./names.js";
 import { NEARBY_TRIGGER } from "./nearby.js";
 import { PAIR_TRIGGER } from "./pairs.js";
 import { PATTERN_TRIGGER } from "./patterns.js";
-import { POSITION_TRIGGER } from "./positions.js";
 import { anyWord, type Finder, lowerCase, matchAt } from "./span.js";
 import { tokenRuns } from "./tokens.js";
+import { UNEXPLAINED_TRIGGER } from "./unexplained.js";
 
 /** Why a line must be scanned: only a secret's name or what may be a password, or anything else that a rule looks for. */
 export type Trigger = "name" | "other";
@@ -24,7 +24,7 @@ export interface LineFacts {
   safeRun?: string[];
 }
 
-const NAME_TRIGGER = anyWord(...NAME_PARTS, NEARBY_TRIGGER, POSITION_TRIGGER);
+const NAME_TRIGGER = anyWord(...NAME_PARTS, NEARBY_TRIGGER, UNEXPLAINED_TRIGGER);
 export const OTHER_TRIGGER = anyWord(
   KEY_TRIGGER,
   CALL_TRIGGER,

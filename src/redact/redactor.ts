@@ -96,7 +96,8 @@ function collectInto(hits: RedactedSecret[]): OnSecret {
       return;
     }
     const { rule, sure = false } = span;
-    const likely = sure || (!span.guess && text.length < BULK_LINE && isWorthReporting(value));
+    const isStated = !span.guess && text.length < BULK_LINE;
+    const likely = sure || (isStated && [value, span.stated ?? value].every(isWorthReporting));
     const hit: RedactedSecret = {
       rule: rule as Clean,
       line,

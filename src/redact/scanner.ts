@@ -8,13 +8,13 @@ import { Nearby } from "./nearby.js";
 import { Nesting } from "./nesting.js";
 import { Pairs } from "./pairs.js";
 import { findPatterns } from "./patterns.js";
-import { Positions } from "./positions.js";
 import type { LineFacts, Prefilter, Trigger } from "./prefilter.js";
 import { isHex } from "./randomness.js";
 import { type Finder, type MultilineFinder, mask, mergeSpans, type SecretSpan } from "./span.js";
 import { holdsCredentials, type Syntax } from "./syntax.js";
 import { Tables } from "./tables.js";
 import { findTokens } from "./tokens.js";
+import { Unexplained } from "./unexplained.js";
 
 /** Receives each secret, the text in which it was found, and its line index. */
 export type OnSecret = (span: SecretSpan, text: string, index: number) => void;
@@ -48,7 +48,7 @@ export class Scanner {
       this.manifests,
       new Tables(),
       new Nearby(syntax),
-      new Positions(syntax),
+      new Unexplained(syntax),
     ];
     this.finders = [this.keys, ...this.structures];
   }
@@ -108,8 +108,7 @@ export class Scanner {
    * table any word may be a secret, so there it is 0.
    */
   peek(line: string): number {
-    if (this.active.some((finder) => !(finder instanceof Nearby || finder instanceof Positions)))
-      return 0;
+    if (this.active.some(({ judgesWords }) => !judgesWords)) return 0;
     return this.find(line.trimEnd(), "")[0]?.start ?? line.length;
   }
 

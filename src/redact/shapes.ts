@@ -2,6 +2,7 @@ import { anyOf } from "../core/search.js";
 import { isDummy, isHex, isUuid, looksRandom, randomness } from "./randomness.js";
 import { precompile, remembered } from "./span.js";
 import { hasSecretWord, isComposed, isNeverSecret, withoutTerms } from "./values.js";
+import { hasTechnicalWord } from "./vocabulary.js";
 
 /** How much a value looks like a credential by itself. */
 export const Likeness = {
@@ -20,7 +21,7 @@ export type Likeness = number;
 const MAX_LENGTH = 200;
 /** A percent-encoded text, a format, a pattern, an address or an object's default name. */
 const HAS_STRUCTURE =
-  /%[\dA-F]{2}.*%[\dA-F]{2}|%[24]0|%3[CE]|^(?:sha\d+|SHA\d+|h1|md5)[:-]|A-Z|0-9|(?:%[-\d.]*[a-zA-Z]\W*){2}|\\[\w.]|:\/\/|<\/|\$\{|&(?:lt|gt|amp|quot|#x?\d+)\b|@[\da-f]{6,}$|@[a-z\d-]+\.[a-z\d]|[?&][a-z_]{2,}=/;
+  /%[\dA-F]{2}.*%[\dA-F]{2}|%[24]0|%3[CE]|^(?:sha\d+|SHA\d+|h1|md5)[:-]|A-Z|0-9|(?:%[-\d.]*[a-zA-Z]\W*){2}|\\[\w.]|:\/\/|<\/|\$\{|&(?:lt|gt|amp|quot|#x?\d+)\b|@[\da-f]{6,}$|^[a-z]+@(?:[a-z]+-)+\d+$|@[a-z\d-]+\.[a-z\d]|[?&][a-z_]{2,}=/;
 /** A number with a unit, a ticket, a time or a qualified name. */
 const MEASURE =
   /^[\d.,x-]+-?[a-z]+$|^[A-Z]{2,}[-_#]?\d+$|^[\w.]+#(?:\d+|[a-z]{3}[\w-]*)$|^\d+[a-z]{4,}(?:[A-Z][a-z]+)*$|^GHSA-|^[a-z]{2,}\.[a-z]{2,}\.[a-z]{2,}\.|^\d+-\d\d-\d\dT|^#?[\da-f]{6,15}$/;
@@ -102,43 +103,70 @@ function shapeOf(value: string): Likeness {
   return isPossible ? Likeness.possible : Likeness.none;
 }
 
-/** How much a value looks like a password that a person chose, if its position suggests one. */
+/** How much a value looks like a password that a person chose, if its statement suggests one. */
 export const Chosen = {
   no: 0,
-  /** `lantern42`, `LanternRiver4`: names and records are written like this too. */
-  plain: 1,
+  /** `staging2024`, `libfoo12`: it is more often a name. */
+  technical: 1,
+  /** `lantern42`, `lantern2024`: users and records are named like this too. */
+  short: 2,
+  /** `lantern4821`, `lantern-river-42` */
+  plain: 3,
   /** `Lantern_river4`, `LanternRiver42`, `lantern#42` */
-  marked: 2,
+  marked: 4,
 };
 export type Chosen = number;
 
 /** Words with a number at one end or a symbol among them. */
 const WORDS_AND_NUMBER =
-  /^(?=.*[a-z]{4})(?:\d{2,6}[a-z_.-]+|[a-z][a-z_.-]+\d{1,6}|[a-z]{3,}\d{2,4}[a-z]{4,}|[\w.-]+[!#$%&*@+?][\w!#$%&*@+?.-]*)$/i;
-/** A constant, a numbered thing, or a name in small letters whose last part is a number. */
-const NUMBERED = anyOf(
+  /^(?=.*[a-z]{4})(?:\d{1,6}[a-z_.-]+|[a-z][a-z_.-]+\d{1,6}|[a-z]{3,}(?:\d{2,4}|-\d{2,4}-|_\d{2,4}_)[a-z]{4,}|[\w.-]+[!#$%&*@+?][\w!#$%&*@+?.-]*)$/i;
+/** A constant, a member, a number with a unit, a format, or a name with a sign. */
+const IN_CODE = anyOf(
   "",
-  /^[A-Z\d]+[_-][A-Z\d_-]+$|^[a-z]+(?:[_.-][a-z]+)*[_.-]\d+$|^[a-z_.-]+(?:0\d|[12]|[!?*+]+)$|@[a-z]+0\d$|^\d+-?[a-z]+$/,
-  /^[a-z]+(?:[A-Z][a-z]+)+\d$|%\d?\.\d?f|^[\w.]+#[a-z_]+$|^\w+[$%&*+][a-z_]*$|^[a-z-]+@(?:\d{1,2}|[a-z]+)$|^[A-Z]+\d+$/,
+  /^-|\..*\..*_|^[A-Z\d]+[_.-][A-Z\d_.-]+$|^[a-z_.-]+[!?*+]+$|@[a-z]+0\d$|^\d+-?[a-z]+$|^[A-Z]+\d+$/,
+  /^[a-z]+(?:[A-Z][a-z]+)+\d$|%\d?\.\d?f|^[\w.]+#[a-z_]+$|^\w+[$%&*+][a-z_]*$|^[a-z-]+@(?:\d{1,2}|[a-z]+)$/,
 );
-const THING =
-  /(?:^|[_.-])(?:user|test|item|table|sheet|node|host|server|field|column|order|worker|client|report|backup|release|build|float|latin|room|group|project|customer|account|device|sensor)s?[\d_.-]/i;
+/** One of several things of a kind, unless its words are unusual. */
+const NUMBERED = /^[a-z_.-]+(?:[_.-]\d+|0\d|[12])$|^\d\D|[_-]\d+[_-]/;
+/** Words that can be spoken: a long one or several, or a short one with a longer number. */
+const SPOKEN =
+  /^(?=.*\d)(?!.*[^aeiouy\W\d_]{5})(?:(?=(?:[\W\d_]*[a-z]){10}|[a-z]+[_-][a-z]+[_-]?\d)(?:(?:^|[\W\d_]+)(?=[a-z]*[aeiouy])[a-z]{3,})+[\W\d_]*|[a-z]{4,}\d{2,}\W*)$/i;
 /** A recovery code, or an app password without its spaces. */
-const CODE = /^(?=.*\d.*\d)[a-z\d]{4,6}(?:-[a-z\d]{4,6}){1,3}$|^[a-z]{16}$/i;
+const CODE = /^(?=.*\d)[a-z\d]{4,6}(?:-[a-z\d]{4,6}){1,7}$|^[a-z]{16}$/i;
 
 export function chosenOf(value: string): Chosen {
-  if (isComposed(value) && !THING.test(value) && !isNeverSecret(value)) return Chosen.marked;
+  if (!/[\d!#$%&*@+?^~]|^[a-z]{16}$/i.test(value)) return Chosen.no;
+  const shape = chosenShapeOf(value);
+  return shape === Chosen.no || isNeverSecret(value) ? Chosen.no : shape;
+}
+
+const chosenShapeOf = remembered((value): Chosen => {
+  if (isComposed(value))
+    return hasTechnicalWord(value) && /^[a-z]/.test(value) ? Chosen.technical : Chosen.marked;
   if (!WORDS_AND_NUMBER.test(value) && !CODE.test(value)) return Chosen.no;
   const rest = withoutTerms(value);
-  const isCode = CODE.test(value) && (randomness(value) >= 0.4 || !/[g-z]/i.test(value));
-  if (!isCode && (!WORDS_AND_NUMBER.test(rest) || NUMBERED.test(rest))) return Chosen.no;
-  if (THING.test(value) || HAS_STRUCTURE.test(value) || isNeverSecret(value)) return Chosen.no;
+  if (CODE.test(rest) && !isUuid(value) && (randomness(value) >= 0.4 || !/[g-z]/i.test(value)))
+    return hasTechnicalWord(value) || /^[\d-]{0,15}$|^\w+-\w+$/.test(value)
+      ? Chosen.technical
+      : Chosen.plain;
+  if (!WORDS_AND_NUMBER.test(rest) || IN_CODE.test(rest) || HAS_STRUCTURE.test(value))
+    return Chosen.no;
   if (hasSecretWord(value) && !/\d\d/.test(rest)) return Chosen.no;
+  if (/[!#$%&*@].*\d|\d.*[!#$%&*@]/.test(rest)) return Chosen.marked;
+  if (
+    hasTechnicalWord(value) ||
+    rest !== value ||
+    !/[a-z]/.test(value) ||
+    !SPOKEN.test(value) ||
+    randomness(value) > 0.5
+  )
+    return NUMBERED.test(rest) ? Chosen.no : Chosen.technical;
   const isMarked =
-    /[!#$%&*@].*\d|\d.*[!#$%&*@]|^[A-Z][a-z]{3,}(?:[_.-][A-Za-z]{3,})+\d+$/.test(rest) ||
-    /^(?:[A-Z][a-z]{3,}[_.-]?){2,}\d{2,4}$|^[a-z]{4,}(?:[_-][a-z]{4,}){2,}\d{2,4}$/.test(rest);
-  return isMarked ? Chosen.marked : Chosen.plain;
-}
+    /^[A-Z][a-z]{3,}(?:[_.-][A-Za-z]{3,})+\d+$|^(?:[A-Z][a-z]{3,}[_.-]?){2,}\d{2,4}$/.test(rest) ||
+    /^[a-z]{4,}(?:[_-][a-z]{4,}){2,}\d{2,4}$/.test(rest);
+  if (isMarked) return Chosen.marked;
+  return /^[a-z]{4,9}(?:19|20)?\d\d$/i.test(value) ? Chosen.short : Chosen.plain;
+});
 
 /** A sentence, a hash, a parameter, escaped bytes, an entity, or a key or fingerprint that is public. */
 const NO_CREDENTIAL =

@@ -5,6 +5,8 @@ export interface SecretSpan {
   sure?: boolean;
   /** Only its look or a word nearby speaks for it: enough to hide it, but not to report it. */
   guess?: boolean;
+  /** The part that is more than a guess, if a guess made the span longer. */
+  stated?: string;
   /** Part of a value over several lines, which counts as one secret. */
   block?: boolean;
 }
@@ -26,6 +28,8 @@ export interface MultilineFinder {
   readonly idle: boolean;
   /** It must also see lines whose only trigger is a secret's name. */
   readonly startsAtName?: boolean;
+  /** For now it finds only single words, so the words before them can be shown early. */
+  readonly judgesWords?: boolean;
   find(line: string, next: string): SecretSpan[];
   /** Updates the state from a redacted line. */
   advance(line: string): void;
@@ -87,6 +91,10 @@ export function mergeSpans(line: string, spans: SecretSpan[]): SecretSpan[] {
     const last = merged.at(-1);
     if (!last || last.end < span.start) merged.push({ ...span });
     else {
+      if (!last.guess !== !span.guess) {
+        const { start, end } = last.guess ? span : last;
+        last.stated ??= line.slice(start, end);
+      }
       if (span.sure && !last.sure) Object.assign(last, { rule: span.rule, sure: true });
       if (last.guess && !span.guess) Object.assign(last, { rule: span.rule, guess: false });
       last.end = Math.max(last.end, span.end);

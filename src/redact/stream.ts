@@ -6,9 +6,10 @@ import { rowsIn } from "./lists.js";
 import { namesIn } from "./names.js";
 import { OTHER_TRIGGER } from "./prefilter.js";
 import { Scanner } from "./scanner.js";
-import { likenessForHiding } from "./shapes.js";
+import { chosenOf, likenessForHiding } from "./shapes.js";
 import { lowerCase } from "./span.js";
 import { tokenRuns } from "./tokens.js";
+import { valuesOf } from "./unexplained.js";
 import { valuesIn } from "./words.js";
 
 /** The rest of a longer line waits for its end, so that the time stays linear. */
@@ -34,13 +35,14 @@ function doubtsIn(line: string): number[] {
     return at < 0 ? at : end + at;
   });
   const values = valuesIn(line, "unknown").filter(({ value }) => likenessForHiding(value) > 0);
+  const chosen = valuesOf(line).filter(({ value }) => chosenOf(value) > 0);
   return [
     line.search(ANY_CONTROL),
     line.search(NAMED_LATER),
     lowerCase(line).search(OTHER_TRIGGER),
     firstFlag(line),
     ...afterNames,
-    ...[...values, ...rowsIn(line)].map(({ start }) => start),
+    ...[...values, ...chosen, ...rowsIn(line)].map(({ start }) => start),
     ...tokenRuns(line).map(({ index }) => index),
   ].filter((index) => index >= 0);
 }

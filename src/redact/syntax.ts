@@ -14,6 +14,9 @@ const isSettings = oneOf("env yaml yml ini cfg cnf conf properties");
 const isSecret = oneOf("key token secret pass password passwd passphrase");
 const CREDENTIALS =
   /secrets|cred(?:s|ential)|logins|accounts|vault|pgpass|netrc|passwd|shadow|userlist|2fa|(?:recovery|backup).?codes/;
+/** A list of keys, tokens or users with their passwords. */
+const KEY_LIST =
+  /(?:keys|tokens)(?<!(?:authorized|public|pub|host|gpg|pgp|hot|design|special|added|^)[._-]?(?:keys|tokens))(?:\.(?:txt|csv|log))?$|^(?:tokens|auth|login)\.(?:txt|csv)$|^users(?:\.txt)?$|(?:users|realm)\.properties$/;
 const TRANSLATION =
   /(?:^|\/)(?:locales?|i18n|l10n|langs?|languages|translations?)\/|\.(?:pot?|arb|xli?ff?|ftl|strings)$|(?:^|\/)(?:messages[_.])?(?:[a-z]{2}[_-][A-Z]{2}|en|de|fr|es|pt|ru|ja|zh)\.(?:json|ya?ml|properties)$/;
 
@@ -29,6 +32,7 @@ export function syntaxOf(path = ""): Syntax {
   if (/(?:^|\/)etc\/passwd$/.test(path)) return "unknown";
   if (isProgram(path) || last === "tf") return "code";
   if (isSecret(last === "txt" ? words.at(-2) : last)) return "secret";
+  if (KEY_LIST.test(name)) return "credentials";
   const isData =
     !name.slice(1).includes(".") ||
     /^(?:txt|[ct]sv|json|toml|ini|ya?ml|secrets|cred\w*|passwords)$/.test(last);

@@ -82,7 +82,7 @@ function insertOf(line: string): TableHeader | null {
 }
 
 function titleRowOf(line: string): TableHeader | null {
-  if (line.length > 400 || !/[|\t,;]|\S {2}/.test(line) || namesIn(line).length === 0) return null;
+  if (line.length > 400 || namesIn(line).length === 0 || !/[|\t,;]|\S {2}/.test(line)) return null;
   const text = line.slice(marginOf(line).start);
   if (/[^\w\s()#/.|,;"'`\u00c0-\uffff-]|[,;(]$/.test(text)) return null;
   for (const [separator, cell] of CELL_BY_SEPARATOR)
@@ -99,7 +99,10 @@ function headerOf(text: string, cell: RegExp, insert: boolean): TableHeader | nu
 }
 
 function rowsOf(line: string, { cell, titles, insert }: TableHeader): Substring[][] {
-  const isRow = (cells: Substring[]): boolean => cells.length === titles.length;
+  // An empty cell at the end is not counted.
+  const missing = Number(/[,;\t]$/.test(line.slice(-1)));
+  const isRow = ({ length }: Substring[]): boolean =>
+    length === titles.length || length + missing === titles.length;
   if (insert) {
     const tuples = matches(TUPLE, line);
     return tuples

@@ -31,7 +31,7 @@ const ID_WORD = anyOf(
 );
 const ID_PREFIX = new RegExp(`^(?:${ID_WORD.source})[_/-]`, "i");
 const PUBLIC_DATA =
-  /^(?:Qm\w{44}$|AAA[AB]|MI[GI]|eyJ|iVBOR|R0lGOD|\/9j\/|UklGR|JVBER|UEsDB|.{600}|[\dmlhvcsqtazMLHVCSZ-]+$|H4sI|[13][a-km-zA-HJ-NP-Z1-9]{33}$|0x)/;
+  /^(?:Qm\w{44}$|(?:age|npub|bc)1[a-z\d]{38,}$|AAA[AB]|MI[GI]|eyJ|iVBOR|R0lGOD|\/9j\/|UklGR|JVBER|UEsDB|.{600}|[\dmlhvcsqtazMLHVCSZ-]+$|H4sI|[13][a-km-zA-HJ-NP-Z1-9]{33}$|0x)/;
 const KEY_PREFIX =
   /(?:^|[_-])(?:[a-z]{0,3}(?:key|sk|pat|tok|token)|api|sdk|secret|live|prod|auth|access|ak|rk|pw)[_-]/i;
 const PREFIXED = /^((?:[A-Za-z][a-z\d]{0,14}[_-]|[A-Z\d]{2,10}[_-]){1,4})(.{16,})$/;

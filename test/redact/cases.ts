@@ -103,6 +103,28 @@ export const POSITIONS = [
   "Backup codes:\n§",
 ];
 
+/** Statements about credentials in which nothing explains the value at `§`. */
+export const STATEMENTS = [
+  "queuectl add_user ana §",
+  "remote-desk /v:gate /u:ana /p:§",
+  "connect to ledger user ana using §",
+  'run(["dump", "-uana", "-p§"])',
+  "tunnel key 4 md5 §",
+  "option key '§'",
+  "GRAPH_AUTH: ana/§",
+  "stats auth ana:§",
+  "mount-share //ana:§@files/home /mnt",
+  "The shared account (ana / §) is read-only.",
+  "ana: the archive is encrypted\nben: open it with §",
+  "[users]\nana = §, operator",
+  "passwords:\n  database: §",
+  "The password for the database: §",
+  "ana: which passphrase opens the archive?\nben: try §",
+  "<cell>Password</cell>\n<cell>§</cell>",
+  "printf § | store secret create mail -",
+  "site,password,note\nwiki,,\nshop,§,shared",
+];
+
 /** Text that is about secrets but contains none. */
 export const ORDINARY = [
   "const password = await promptForPassword(user);",
@@ -175,5 +197,15 @@ export const ORDINARY = [
   "uint8_t public_key[] = {0xc3, 0x1e, 0x77, 0xa0, 0x5b, 0xe9, 0x42, 0x8d};",
   "Seed phrase:\nwrite these words down and keep the paper safe",
   "Give the --password argument a value",
+  "ssh ana@web-stage-02 && sometool -h amber-forest-12 -u ana -t harvest2024",
+  "Connected to falcon-ridge-02 as root",
+  "Password changed for maria85 in group harvest2024",
+  "adduser maria85 && mkdir -p holiday2024",
+  "login fails since staging-worker-14 restarted",
+  "users:\n  - maria85",
+  "mysql -u root -p harvest2024",
+  "Route::post('password/email', 'ForgotController@sendLink');",
+  '#define AUTH_CHANNEL_UUID "6f1d3c9a-27be-4e85-b0c4-93a7d5e2f816"',
+  "gpg: using RSA key 5C1E9A44D03B5F68E2A7C90B1D4F3E857B2A6D90",
   "Log in as described at https://acme.test/help/password/step2of15",
 ];

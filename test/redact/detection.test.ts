@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { createRedactor } from "../../src/redact/redactor.js";
-import { ORDINARY, POSITIONS, TEMPLATES } from "./cases.js";
+import { ORDINARY, POSITIONS, STATEMENTS, TEMPLATES } from "./cases.js";
 import { fakes, leaks } from "./fakes.js";
 
 const redactor = createRedactor({});
@@ -40,6 +40,20 @@ describe("a secret found by its context", () => {
   it.each(POSITIONS)("by its position in %j", (template) => {
     for (const secret of ["walnut4821", "Copper_falcon7", "Tundra#violin9"])
       expectCaught(template.replace("§", secret), secret);
+  });
+
+  it.each(STATEMENTS)("because nothing explains it in %j", (template) => {
+    for (const secret of ["walnut4821", "copper-falcon-07", "tundraviolin2", "Copper_falcon7"])
+      expectCaught(template.replace("§", secret), secret);
+  });
+
+  it("does not report what only its statement speaks for", () => {
+    for (const text of [
+      "queuectl add_user ana copper-falcon-07",
+      "ana: what is the password?\nben: walnut4821",
+      "http://ana:foo1@%HOST:%PORT/a",
+    ])
+      expect(redactor.scan(text).hits, text).toMatchObject([{ likely: false }]);
   });
 
   it.each([
@@ -97,6 +111,11 @@ describe("a secret found by its context", () => {
   it.each([
     ["a key after an account's id", "search(appId, '§')", fake.hex(32)],
     ["a key as a login", "scan -Dscan.login=§", fake.hex(40)],
+    ["a key after its algorithm", "time key 5 sha1 §", fake.hex(40)],
+    ["a key as an answer", "ana: do you have the API key?\nben: §", fake.hex(40)],
+    ["letters as an answer", "$ store read mail/password\n§", "RtnoLmaeKKuspaTe"],
+    ["a code with one digit", "Recovery codes:\n§", "taeq4-mhrso"],
+    ["a PIN in a sentence", "The PIN of the card is § now", "58203917"],
     ["words as an option", 'unlock-store -p "§" main', "Copper falcon7"],
     ["words after a directive", 'peer : PSK "§"', "maple river stone tiger"],
     ["words after a label", "Passwort: §", "Ahorn und Fluss 42"],
@@ -155,6 +174,7 @@ describe("a secret found by its context", () => {
     expect(redact("router falcon42", "passwords.txt")).toBe("router [REDACTED:secret]");
     expect(redact('"ana" "Copper-falcon7"', "userlist.txt")).toBe('"ana" "[REDACTED:secret]"');
     expect(redact(`  OAuth: ${fake.hex(40)}`, "Podfile.lock")).not.toContain("REDACTED");
+    expect(redact(`7 ${fake.hex(40)}`, "time.keys")).toBe("7 [REDACTED:secret]");
     expect(redact("bin:x:2:2:bin:/bin:/bin/false", "etc/passwd")).not.toContain("REDACTED");
     expect(redact('open(\n  "admin",\n  "walnut4821",\n)', "a.py")).not.toContain("walnut");
     expect(redact("password: swordfish", "db.ts")).toBe("password: swordfish");
@@ -241,6 +261,8 @@ describe("ordinary text stays", () => {
     `{"id":"msg_${fake.alnum(24)}","nextPageToken":"${fake.alnum(40)}"}`,
     `key: linux-node-${fake.hex(40)}`,
     `key: deps-v2-${fake.hex(16)}`,
+    `<pin digest="SHA-256">${fake.base64(32)}</pin>`,
+    `recipient: age1${fake.alnum(58).toLowerCase()}`,
     `PublicKey = ${fake.base64(32)}`,
     `finding ${fake.hex(12)} secret ${fake.hex(8)}`,
     fake.pem("CERTIFICATE").join("\n"),

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { createRedactor } from "../../src/redact/redactor.js";
-import { ORDINARY, POSITIONS, TEMPLATES } from "./cases.js";
+import { ORDINARY, POSITIONS, STATEMENTS, TEMPLATES } from "./cases.js";
 import { fakes, leaks } from "./fakes.js";
 
 const env = { LAB_KEY: "test-key-1234" };
@@ -23,7 +23,9 @@ const secretLines = TEMPLATES.flatMap((template, index) =>
 );
 const lines = [
   ...secretLines,
-  ...POSITIONS.flatMap((template) => template.replace("§", "walnut4821").split("\n")),
+  ...[...POSITIONS, ...STATEMENTS].flatMap((template) =>
+    template.replace("§", "walnut4821").split("\n"),
+  ),
   ...["key = {", "0xc3, 0x1e, 0x77, 0xa0, 0x5b, 0xe9, 0x42, 0x8d,", "Cand1e.Wick", "Seed phrase:"],
   "canyon piano violin harbor maple rocket",
   ...ORDINARY,

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { createRedactor } from "../../src/redact/redactor.js";
-import { TEMPLATES } from "./cases.js";
+import { STATEMENTS, TEMPLATES } from "./cases.js";
 import { fakes } from "./fakes.js";
 
 const PHRASE = "maple river 7 stone";
@@ -12,7 +12,13 @@ const fake = fakes("stream");
 const values = [
   ...[fake.password(), fake.symbols(), fake.hex(32), fake.github(), fake.alnum(40)],
   ...["marmalade", "ab1!x", "purple otter lamp cloud", "Blue Horse 42", PHRASE, "秋天abc落叶12"],
-  ...["Cand1e.Wick", "Ferry:dock:17", "0xc3, 0x1e, 0x77, 0xa0, 0x5b, 0xe9, 0x42, 0x8d"],
+  ...[
+    "walnut4821",
+    "copper-falcon-07",
+    "Cand1e.Wick",
+    "Ferry:dock:17",
+    "0xc3, 0x1e, 0x77, 0xa0, 0x5b, 0xe9, 0x42, 0x8d",
+  ],
   "canyon piano violin harbor maple rocket puzzle walnut engine meadow tiger copper",
 ];
 /** In these, what comes later makes an earlier word a secret. */
@@ -31,12 +37,13 @@ const LATE_CUES = [
   "passphrase: § and more",
   "my wallet has § in it",
   "the key is § today",
+  "key = {\n  § }",
   "password: |\n  § too",
   "数据库的密码是§，请修改",
 ];
 const filled = fc
   .tuple(
-    fc.oneof(fc.constantFrom(...TEMPLATES), fc.constantFrom(...LATE_CUES, "§")),
+    fc.oneof(fc.constantFrom(...TEMPLATES, ...STATEMENTS), fc.constantFrom(...LATE_CUES, "§")),
     fc.constantFrom(...values),
   )
   .map(([template, value]) => template.replace("§", () => value));
