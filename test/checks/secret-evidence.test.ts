@@ -10,6 +10,7 @@ const encode = (value) => Buffer.from(JSON.stringify(value)).toString("base64url
 const jwt = (claims) =>
   `${encode({ alg: "HS256" })}.${encode({ sub: "ada", ...claims })}.${random}`;
 const google = ["AIza", "Sy", random, "p3Fs5NcQw"].join("");
+const github = ["ghp", `${random}p3Fs5NcQw8Xb`].join("_");
 const oauth = ["GOCSPX", `${random}p3Fs`].join("-");
 
 test.each([
@@ -42,6 +43,15 @@ test.each([
   ["nit", "ci.sh", `# This token is public.\nTOKEN='${random}'`],
   ["quiet", "site.js", `apiKey: "${random}",\nindexName: "manual",`],
   ["quiet", "rfc/rfc1.txt", `token=${random}`],
+  ["nit", "contrib/proxy.cfg", `cookie_secret="${random}"`],
+  ["concern", "app.ts", `const apiToken: string = "${random}";`],
+  ["concern", "app.py", `SECRET_KEY = os.getenv("SECRET_KEY", "${random}")`],
+  ["concern", "app.js", `headers: { Authorization: "Bearer ${random}" }`],
+  ["concern", "pod.yml", `- name: API_TOKEN\n  value: ${random}`],
+  ["nit", "A.java", `Algorithm<Password, Key> wrap = find("${random}");`],
+  ["nit", "a.test.js", `// Not a real token.\nconst token = "${github}";`],
+  ["blocker", "a.test.js", `const token = "${github}";`],
+  ["blocker", "a.js", `// Not a real token.\nconst token = "${github}";`],
   ["concern", "login.ts", `const CLIENT_SECRET = "${oauth}";`],
   ["blocker", "app.env", `CLIENT_SECRET=${oauth}`],
 ])("%s in %s, case %#", (expected, name, body) => {

@@ -111,6 +111,12 @@ describe("a deleted test", () => {
       changed("ATest.java", "-@Test\n-@Override\n-void tax() {\n-assertTrue(a);"),
     ],
     ["nit", "an override in Python", python("-def test_a(self):", "-  super().test_a()")],
+    [
+      "nit",
+      "another test file gains an assertion",
+      deleted,
+      changed("b.test.js", "+expect(ship()).toBe(1);"),
+    ],
     ["nit", "only tests change, and one is new", deleted, other],
     ["concern", "a new test comes with new code", deleted, other, changed("b.js", "+load();")],
   ]);

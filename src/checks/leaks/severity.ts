@@ -4,12 +4,14 @@ import { isDocs, isLockfile, isProgram, servesTests } from "../../core/file-kind
 import type { Severity } from "../../core/finding.js";
 import { anyOf } from "../../core/search.js";
 import { kindOf, namesIn } from "../../redact/names.js";
+import { MARKER_START, type Substring } from "../../redact/span.js";
 import type { Surroundings } from "./surroundings.js";
 
 /** Samples, the helpers of tests, and other people's code. */
 const SAMPLE_PATH = anyOf(
   "i",
   /(^|[/._-])(examples?|samples?|demos?|mocks?|stories|fixtures?|tutorials?)([/._-]|$)/,
+  /(^|[/._-])(dummy|fake)/,
   /(^|[/._-])(test(s|ing|data|utils?|certs?|keys?)?|bench(es|marks?)?|self.?signed|snakeoil)[/._-]/,
   /(^|\/)(vendor(ed)?|third.?party|node_modules)\/.+\//,
 );
@@ -36,13 +38,16 @@ const THIS_MACHINE = /\b(localhost|127\.0\.0\.1)\b/;
 /** Such a file starts its own database, and gives it any password. */
 const STARTS_SERVICES =
   /(^|\/)\.(github|gitlab-ci|circleci|travis|devcontainer)\b|compose[\w.-]*\.ya?ml$/;
-const IN_LINK = /https?:\/\/[^\s"']*?([\w.-]*)=?\[REDACTED:/;
+/** What may come between a name and its value: signs, a type, a scheme, or a variable's default. */
+const UP_TO_VALUE = /^\W*(\w+\W+)?$/;
+/** Settings for trying the product on one's own machine. They may still hold a real value. */
+const TRIAL_FOLDER = /(^|\/)(contrib|seeds?|sandbox|playground|local.?env\w*)\//i;
 
 /** Null if it is no finding. `surroundings` is called only for a value that may be one. */
 export function severityOf(secret: AddedSecret, surroundings: () => Surroundings): Severity | null {
   const { rule, sure, likely, source, quote, line } = secret;
   if (!sure && !likely) return null;
-  const { tests, comments, calledPublic, isPublicSetup } = surroundings();
+  const { tests, comments, calledHarmless, isPublicSetup } = surroundings();
   const isSample =
     servesTests(source) ||
     SCANNER_LIST.test(source) ||
@@ -53,7 +58,7 @@ export function severityOf(secret: AddedSecret, surroundings: () => Surroundings
   if (sure && !isSample) return mayBeShipped ? "concern" : "blocker";
   // Anybody can make a private key, and tests of TLS need one. Only a vendor can make a token.
   if (sure && rule === "private-key") return REAL_USE.test(source) ? "concern" : "nit";
-  if (sure) return FINDS_SECRETS.test(source) ? "nit" : "blocker";
+  if (sure) return FINDS_SECRETS.test(source) || calledHarmless.has(line) ? "nit" : "blocker";
 
   const isText = isDocs(source) || TEXT_PATH.test(source) || isLockfile(source);
   const isPublic =
@@ -62,21 +67,22 @@ export function severityOf(secret: AddedSecret, surroundings: () => Surroundings
     (isPublicSetup && (rule === "google" || /\bapiKey\b/.test(quote)));
   if (isSample || isText || isPublic || SAMPLE_LINE.test(quote)) return null;
   const isUnclear = BY_NAME.test(rule) && (lacksName(secret) || comments.has(line));
-  return isUnclear || calledPublic.has(line) || isThrowaway(secret) ? "nit" : "concern";
+  return isUnclear || calledHarmless.has(line) || isThrowaway(secret) ? "nit" : "concern";
 }
 
 function isThrowaway({ rule, simple = false, source, quote }: AddedSecret): boolean {
   if (REAL_USE.test(source)) return false;
+  if (TRIAL_FOLDER.test(source)) return true;
   if (!rule.endsWith("password")) return simple;
   return THIS_MACHINE.test(quote) || (simple && STARTS_SERVICES.test(source));
 }
 
-/** Links to share, signed statements and ids are random too, and may be called a key. */
+/** Links, ids and the names of algorithms look random too, and may stand near a word such as "key". */
 function lacksName({ rule, quote }: AddedSecret): boolean {
-  const parameter = IN_LINK.exec(quote)?.[1];
-  if (parameter !== undefined) return (kindOf(parameter) ?? "hint") === "hint";
-  const kinds = namesIn(quote).map(({ value }) => kindOf(value));
-  // The name of other values may be on an earlier line.
-  if (kinds.length === 0) return rule === "jwt";
-  return rule === "secret" && kinds.every((kind) => kind === "hint");
+  // A password is also found by its place, as in a call that logs in.
+  if (rule === "password") return false;
+  const before = quote.slice(0, Math.max(0, quote.indexOf(MARKER_START)));
+  const isDirect = ({ value, end }: Substring): boolean =>
+    kindOf(value) !== "hint" && UP_TO_VALUE.test(before.slice(end));
+  return !namesIn(before).some(isDirect) && !/^\W*value\W+$/i.test(before);
 }

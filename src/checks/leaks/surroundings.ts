@@ -6,13 +6,14 @@ export interface Surroundings {
   comments: Set<number>;
   /** Rust keeps its tests in the file that they test. */
   tests: Set<number>;
-  /** The lines just below a comment that calls a value public. */
-  calledPublic: Set<number>;
+  /** The lines just below a comment that calls a value public or made up. */
+  calledHarmless: Set<number>;
   /** It has the settings of a Firebase app or of a site's search, which every browser gets. */
   isPublicSetup: boolean;
 }
 
-const CALLS_PUBLIC = /\b(is|are) (\w+ )?public\b|\bpublic (\w+ )?(key|token)|\bnot (a )?secret/i;
+const CALLS_HARMLESS =
+  /\b(is|are) (\w+ )?public\b|\bpublic (\w+ )?(key|token)|\bnot (a )?(secret|real)|\b(fake|dummy|made.up)\b/i;
 
 export function surroundingsOf(file: ChangedFile = { name: "", lines: [] }): Surroundings {
   const lines = file.lines.filter(({ mark }) => mark !== "-");
@@ -20,10 +21,10 @@ export function surroundingsOf(file: ChangedFile = { name: "", lines: [] }): Sur
   const isCode = new Set(withoutDocstrings(code).map(({ index }) => index));
   const tests = code.slice(productLinesOf(file, code).length);
   const comments = lines.filter(({ mark }, at) => mark !== "@" && !isCode.has(at));
-  const claims = comments.filter(({ text }) => CALLS_PUBLIC.test(text));
+  const claims = comments.filter(({ text }) => CALLS_HARMLESS.test(text));
   return {
     comments: new Set(comments.map(({ number }) => number)),
-    calledPublic: new Set(claims.flatMap(({ number }) => [number + 1, number + 2])),
+    calledHarmless: new Set(claims.flatMap(({ number }) => [number + 1, number + 2])),
     tests: new Set(tests.flatMap(({ index }) => lines[index]?.number ?? [])),
     isPublicSetup: lines.some(({ text }) => /authDomain|\bindexName:/.test(text)),
   };

@@ -7,7 +7,7 @@ const LARGE_EDIT = 8;
 const MANY_FILES = 3;
 const CHANGELOG = /^(change(s|.?log)|history|news|.*\bnotes|upgrad\w+)\b/i;
 const SAYS_OBSOLETE =
-  /^.*\b(revert|obsolete|deprecat|outdated|stale|unused|legacy|no longer|drop(ped|s)? support)/i;
+  /^.*\b(revert|obsolete|deprecat|outdated|stale|unused|legacy|no.longer|drop(ped|s)? support)/i;
 
 /** The lines of the hunks that remove code. A hunk that only adds leaves the old code as it is. */
 function rewrittenLines(lines: CodeLine[]): number {

@@ -5,6 +5,7 @@ import { type ChangedFile, type CodeLine, codeLinesOf, withMark } from "./code-l
 import { changesBehaviour } from "./new-behaviour.js";
 import { productLinesOf, removedFields, removedWords, stemWordOf } from "./removed-code.js";
 import { type AddedRun, addedRunsOf } from "./rewritten.js";
+import { isAssertion } from "./syntax.js";
 
 export interface RestOfChange {
   /** Added lines and test names, and the stems and folders of new test files. */
@@ -14,6 +15,10 @@ export interface RestOfChange {
   addedTests: number;
   deletesCode: boolean;
   changesOnlyTests: boolean;
+  /** The files that gain a test or an assertion. */
+  filesWithNewChecks: string[];
+  /** The stem of each changed file of code. */
+  stems: string[];
   changesBehaviour: boolean;
   removedWords: Set<string>;
   rarerWords: Set<string>;
@@ -42,6 +47,9 @@ export function restOfChange(files: ChangedFile[]): RestOfChange {
   const fields = [...parsed, ...schemas].flatMap(({ file, lines }) =>
     servesTests(file.name) ? [] : removedFields(productLinesOf(file, lines)),
   );
+  const productLines = parsed.map(({ file, lines }) =>
+    servesTests(file.name) ? [] : productLinesOf(file, lines),
+  );
   const newTestFiles = files.filter((file) => file.change === "added" && holdsTests(file));
   return {
     added: new Set([
@@ -50,12 +58,13 @@ export function restOfChange(files: ChangedFile[]): RestOfChange {
     ]),
     addedRuns: parsed.flatMap(({ file, lines }) => (holdsTests(file) ? addedRunsOf(lines) : [])),
     addedTests: countTests(added),
-    changesOnlyTests: parsed.every(({ file }) => servesTests(file.name)),
-    deletesCode: files.some((file) => file.change === "deleted" && !isTestFile(file.name)),
-    changesBehaviour: changesBehaviour(
-      files,
-      parsed.map(({ file, lines }) => (servesTests(file.name) ? [] : productLinesOf(file, lines))),
+    changesOnlyTests: productLines.flat().every(({ mark }) => !/[+-]/.test(mark)),
+    filesWithNewChecks: parsed.flatMap(({ file, lines }) =>
+      withMark(lines, "+").some(({ test, code }) => test || isAssertion(code)) ? file.name : [],
     ),
+    stems: parsed.map(({ file }) => stemWordOf(file.name)),
+    deletesCode: files.some((file) => file.change === "deleted" && !isTestFile(file.name)),
+    changesBehaviour: changesBehaviour(files, productLines),
     removedWords: new Set(product.flatMap(({ gone }) => gone)),
     rarerWords: new Set(product.flatMap(({ fewer }) => fewer)),
     removedFields: new Set(fields),

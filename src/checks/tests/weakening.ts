@@ -160,7 +160,8 @@ function lostChecks(
   const isReworked = plus.length >= REWORKED;
   const isReorganized =
     isReworked ||
-    (rest.changesOnlyTests && rest.addedTests > countTests(plus)) ||
+    (rest.changesOnlyTests && rest.filesWithNewChecks.some((name) => name !== file.name)) ||
+    (file.change === "deleted" && rest.stems.some((other) => other !== stem)) ||
     (lostTests >= MAX_PER_FILE && rest.addedTests >= lostTests / 2);
 
   return blocksOf(lines).flatMap((block): WeakenedLine[] => {
