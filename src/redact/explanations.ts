@@ -30,9 +30,13 @@ function labelOf(before: string) {
 /** Whether the word before a value names a thing, as in `group finance2024` or `ssid=Attic24`. */
 export function followsThing(line: string, start: number): boolean {
   const before = textBefore(line, start, 60);
-  const { name, word, isLabel } = labelOf(before);
+  const { dashes, name, word, isLabel } = labelOf(before);
   if (FOR_USER.test(before)) return true;
-  return !IS_OWNER.test(before) && isThing(word) && (isLabel || word === name.toLowerCase());
+  return (
+    !IS_OWNER.test(before) &&
+    isThing(word) &&
+    (isLabel || dashes !== "" || word === name.toLowerCase())
+  );
 }
 
 /**

@@ -168,6 +168,7 @@ function classify(name: string): NameKind | null {
   if (joined.includes("key") && words.some((word) => word.startsWith("pub") && word !== "publish"))
     return null;
   if (PASSWORD_ENDING.test(joined) || SHORT_PASSWORD.test(last)) return "password";
+  if (/^[a-z]{3,8}pw$/.test(name)) return "password";
   if (isForeign && FOREIGN_TOKEN.test(name)) return "token";
   if (TOKEN_ENDING.test(joined) || isTokenWord(last)) return "token";
   if (last === "pat" && isPatIssuer(previous)) return "token";

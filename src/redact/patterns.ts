@@ -66,7 +66,7 @@ const ADDRESSES: Pattern[] = [
     rule: "webhook",
     trigger: /hook[\w.-]{0,100}\/|infura|alchemy|quiknode|hc-ping|ifttt|sumologic|pagerduty/,
     pattern:
-      /\/\/[\w./-]{0,100}?(?:hook|infura|alchemy|quiknode|hc-ping|ifttt|sumologic|pagerduty)[\w./-]{0,100}?\/([\w=-]{20,})/dgi,
+      /\/\/[\w./-]{0,100}?(?:(?<![a-z]-)hook|infura|alchemy|quiknode|hc-ping|ifttt|sumologic|pagerduty)[\w./-]{0,100}?\/([\w=-]{20,})/dgi,
     accepts: isHookPath,
   },
   {

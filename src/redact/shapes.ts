@@ -22,9 +22,9 @@ const MAX_LENGTH = 200;
 /** A percent-encoded text, a format, a pattern, an address or an object's default name. */
 const HAS_STRUCTURE =
   /%[\dA-F]{2}.*%[\dA-F]{2}|%[24]0|%3[CE]|^(?:sha\d+|SHA\d+|h1|md5)[:-]|A-Z|0-9|(?:%[-\d.]*[a-zA-Z]\W*){2}|\\[\w.]|:\/\/|<\/|\$\{|&(?:lt|gt|amp|quot|#x?\d+)\b|@[\da-f]{6,}$|^[a-z]+@(?:[a-z]+-)+\d+$|@[a-z\d-]+\.[a-z\d]|[?&][a-z_]{2,}=/;
-/** A number with a unit, a ticket, a time or a qualified name. */
+/** A number with a unit, an error code, a ticket, a time or a qualified name. */
 const MEASURE =
-  /^[\d.,x-]+-?[a-z]+$|^[A-Z]{2,}[-_#]?\d+$|^[\w.]+#(?:\d+|[a-z]{3}[\w-]*)$|^\d+[a-z]{4,}(?:[A-Z][a-z]+)*$|^GHSA-|^[a-z]{2,}\.[a-z]{2,}\.[a-z]{2,}\.|^\d+-\d\d-\d\dT|^#?[\da-f]{6,15}$/;
+  /^[\d.,x-]+-?[a-z]+$|^[A-Z]{2,}[-_#]?\d+$|^[\w.]+#(?:\d+|[a-z]{3}[\w-]*)$|^\d+[a-z]{4,}(?:[A-Z][a-z]+)*$|^GHSA-|^[a-z]{2,}\.[a-z]{2,}\.[a-z]{2,}\.|^\d+-\d\d-\d\dT|^#?[\da-f]{6,15}$|^0x[\da-fA-F]{6,15}$/;
 
 const NAME_PART = /^(?:[a-zA-Z]*\d{0,4}|[\da-f]+|\d+[a-zA-Z]+)$/;
 
@@ -99,7 +99,7 @@ function shapeOf(value: string): Likeness {
   }
   if (!/^[\w!#$%^&*@+?~.-]+$/.test(value) || !/[a-z]/.test(rest)) return Likeness.none;
   if (digits > 1 && (isMixedCase || hasSymbol)) return Likeness.likely;
-  const isPossible = isMixedCase ? /\d(?:$|[a-z])|\w[!#%^&*@]\w/.test(rest) : digits > 0;
+  const isPossible = isMixedCase ? /\d(?:$|[A-Z]?[a-z])|\w[!#%^&*@]\w/.test(rest) : digits > 0;
   return isPossible ? Likeness.possible : Likeness.none;
 }
 
@@ -136,7 +136,8 @@ const CODE = /^(?=.*\d)[a-z\d]{4,6}(?:-[a-z\d]{4,6}){1,7}$|^[a-z]{16}$/i;
 
 export function chosenOf(value: string): Chosen {
   if (!/[\d!#$%&*@+?^~]|^[a-z]{16}$/i.test(value)) return Chosen.no;
-  const shape = chosenShapeOf(value);
+  const usual = chosenShapeOf(value);
+  const shape = usual > Chosen.technical ? usual : Math.max(usual, mixedShapeOf(value));
   return shape === Chosen.no || isNeverSecret(value) ? Chosen.no : shape;
 }
 
@@ -166,6 +167,25 @@ const chosenShapeOf = remembered((value): Chosen => {
     /^[a-z]{4,}(?:[_-][a-z]{4,}){2,}\d{2,4}$/.test(rest);
   if (isMarked) return Chosen.marked;
   return /^[a-z]{4,9}(?:19|20)?\d\d$/i.test(value) ? Chosen.short : Chosen.plain;
+});
+
+/** Letters and digits in any order. It is not a file's name, a member or a constant. */
+const MIXED =
+  /^(?=.*\d)(?=.*[a-z])(?!.*\.[a-z])(?!.*\d\.\d)[a-zA-Z\d]+(?:[._-][a-zA-Z\d]+){0,2}[!$#*]?$/;
+/** A name has its number at its end, and seldom has both capitals and a number. */
+const UNLIKE_NAME = /[a-zA-Z]\d+[a-zA-Z]{2}|[a-z][a-zA-Z]\d+[a-zA-Z]|[A-Z][a-z]{2}.*\d\d/;
+/** As in `pdf2image`, `ipv4Address`, `IMAP4rev1`, `0x10FFFF` and `kernel_im2col`. */
+const DIGIT_IN_NAME =
+  /^[a-z]+2[a-z]+$|^[a-zA-Z]{1,3}\d+[A-Z][a-z]{3}|^[A-Z]{3,}\d+[a-z]{3}\d?$|^0x|^[a-z\d]+[_-][a-z\d_-]+$/;
+
+/** People put a digit anywhere, so this takes every mixture that has none of the usual forms. */
+const mixedShapeOf = remembered((value): Chosen => {
+  const isMixed =
+    value.length >= 8 && value.length <= 24 && MIXED.test(value) && UNLIKE_NAME.test(value);
+  if (!isMixed || withoutTerms(value) !== value || /^[\da-f._-]+$/i.test(value)) return Chosen.no;
+  if (!/[a-z]{3}/.test(value) && !/[A-Z]/.test(value)) return Chosen.no;
+  if (hasSecretWord(value) || DIGIT_IN_NAME.test(value)) return Chosen.no;
+  return hasTechnicalWord(value) ? Chosen.technical : Chosen.plain;
 });
 
 /** A sentence, a hash, a parameter, escaped bytes, an entity, or a key or fingerprint that is public. */

@@ -20,14 +20,14 @@ import { hasTechnicalWord } from "./vocabulary.js";
 
 /** A word that ends as a chosen password does, or the start of a list of users. */
 export const UNEXPLAINED_TRIGGER =
-  /["'](?<=[a-z]{3}[._-]?\d{1,6}[!?*]?.)|\d(?<=[a-z]{5}[_-]?.)\d{0,5}(?:$|[ ,;:|<`\])!]|\.(?!\w))(?<=[a-z]:[a-z_-]{4,30}\d+.?|(?:user|signon|host|account|conn|vpn|vnc|regis|basic|tacacs|radius| \/[up]|@|\.\d+\.).{0,120})|[0134](?<=[a-z].)[a-z]{1,9}[^a-z\d\s"'][a-z\d]{3,12}["']| \/ (?=\S{5,40}\d\W?$|\w+\d\S+$)|users\W{1,5}$|accounts\W{1,5}$|client\($|wallet|recovery words|fromphrase|aes\.new/;
+  /["'](?<=(?:[a-z]{3}[._-]?\d{1,6}|[a-z]\d[a-z]{2,14})[!?*]?.)|\d(?:(?<=[a-z]{5}[._-]?.)\d{0,5}|(?<=[a-z].)\d?[a-z]{1,14}\d{0,2})(?:$|["']|[ ,;:|<`\])!]|\.(?!\w))(?<=[a-z]:[a-z_-]{4,30}\d+.?|(?:user|signon|host|account|conn|vpn|vnc|regis|basic|tacacs|radius| \/[up]|@|\.\d+\.).{0,120})|[0134](?<=[a-z].)[a-z]{1,9}[^a-z\d\s"'][a-z\d]{3,12}["']| \/ (?=\S{5,40}\d\W?$|\w+\d\S+$)|users\W{1,5}$|accounts\W{1,5}$|client\($|wallet|recovery words|fromphrase|aes\.new/;
 /** A whole string, perhaps after `user:`, or a word, perhaps joined to a flag. */
 const VALUE =
   /(?<![^\W_bruN])(["'`])(?:[\w.@-]{1,40}:(?!\/)|\{\w+\}|-[pP])?([^"'`\\]{7,80})(?:\\[rn]){0,2}\1(?! ?:|\w)|(?<![^\s=:,;|>/[(])(?:-[pP])?([A-Z][a-z\d]+[/:](?:[a-z]+:)?[A-Z\d]\w+(?!\S)|[^\s"'`=:,;|<>()[\]{}\\/]{7,80})(?![^\s,;:|<`"')\]])/g;
 /** It starts at digits and signs, which are rare and so quick to search for. */
 const MAY_HOLD_VALUE = anyOf(
   "i",
-  /\d(?:(?<=[a-z]{4}[._-]?.|[-_][a-z]{3}[_-]?.|\w{4}-[a-z]{0,4}.)|[a-z]{4}|(?<=[a-z].)\d?[a-z]+[^a-z\d\s"'][a-z]|(?<=[a-z]{3}[:/].)|[\da-f]{7}|["'](?<= \d+.))/,
+  /\d(?:(?<=[a-z]{4}[._-]?.|[-_][a-z]{3}[_-]?.|\w{4}-[a-z]{0,4}.)|[a-z]{4}|(?<=[a-z].)\d?[a-z]{2}|(?<=[a-z].)\d?[a-z]+[^a-z\d\s"'][a-z]|(?<=[a-z]{3}[:/].)|[\da-f]{7}|["'](?<= \d+.))/,
   /[!#$%&*@~](?<=[a-z].)[a-z\d]|["'](?:[a-z]{16}["']|(?<=-\w+ .)[a-z]+ )/,
 );
 /** It opens a call, a collection or a list, is one argument, or waits for a prompt. Not a block. */

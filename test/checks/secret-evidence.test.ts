@@ -52,6 +52,7 @@ test.each([
   ["nit", "a.test.js", `// Not a real token.\nconst token = "${github}";`],
   ["blocker", "a.test.js", `const token = "${github}";`],
   ["blocker", "a.js", `// Not a real token.\nconst token = "${github}";`],
+  ["quiet", "a.test.js", `const part = "${["r8", "c8", `${random}-Ska`].join("_")}";`],
   ["concern", "login.ts", `const CLIENT_SECRET = "${oauth}";`],
   ["blocker", "app.env", `CLIENT_SECRET=${oauth}`],
 ])("%s in %s, case %#", (expected, name, body) => {

@@ -47,6 +47,18 @@ describe("a secret found by its context", () => {
       expectCaught(template.replace("§", secret), secret);
   });
 
+  it.each([...POSITIONS, ...STATEMENTS])("with a digit inside its words in %j", (template) => {
+    for (const secret of ["Walnut7Harbor", "lighth0use", "tundraVi0lin"])
+      expectCaught(template.replace("§", secret), secret);
+  });
+
+  it.each([
+    "login failed in pdf2image",
+    "connect with ipv4Address",
+    "auth code 0x80540BBA",
+    "See https://github.com/acme/react-hook-kit/sessions/3f1c9a52-7be4-4d08-9a61-c25e0b7d48f3",
+  ])("but not the name in %j", expectKept);
+
   it("does not report what only its statement speaks for", () => {
     for (const text of [
       "queuectl add_user ana copper-falcon-07",
