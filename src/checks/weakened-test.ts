@@ -10,7 +10,6 @@ import { addFinding, type TranscriptFinding } from "./session/findings.js";
 import type { Check, Session } from "./session/session.js";
 import type { ChangedFile } from "./tests/code-lines.js";
 import { netChange, type RecordedEdit } from "./tests/net-change.js";
-import { saysObsolete } from "./tests/new-behaviour.js";
 import { isWeak, type Weakening, weakeningsIn } from "./tests/weakening.js";
 
 const WORDING = {
@@ -50,7 +49,7 @@ function findingOf(
 
 export function weakenedByDiff(sources: Source[], commitMessages: string[]): LocalFinding[] {
   const files = sources.filter((source) => source.kind === "diff");
-  return weakeningsIn(files, saysObsolete(commitMessages)).map((weakening) => {
+  return weakeningsIn(files, commitMessages).map((weakening) => {
     const { file, line } = weakening;
     return {
       ...findingOf(weakening, line?.number ?? 1, line?.text ?? file.name),

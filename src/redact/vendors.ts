@@ -136,7 +136,7 @@ export function findVendorTokens(line: string): SecretSpan[] {
       random &&
       !isDummy(prefix + body) &&
       // A line of base 64 can start with so short a prefix by chance.
-      (!/^\w\w_$/.test(prefix) || prefix === "re_" || /^[A-Za-z\d]{20}/.test(body)) &&
+      (!/^\w\w_$/.test(prefix) || prefix === "re_" || !/[_-]/.test(body.slice(0, 32))) &&
       (!isAmbiguous(prefix) || body.includes(OPENAI_MARK)) &&
       (prefix !== "AIza" || GOOGLE_SERVER.test(textBefore(line, index, MAX_PEEK)));
     const end = from + (matchAt(BODY, line, from)?.[0].length ?? 0);

@@ -172,7 +172,9 @@ describe("a test that is deleted with an edit of the code", () => {
   const revert = 'Revert "Round totals"';
   test.each([
     ["nit", [revert], [edit("total", 1, 1)]],
-    ["concern", [revert, "Tidy up"], [edit("total", 1, 1)]],
+    ["concern", [revert, "Tidy up"], []],
+    ["nit", ["Keep the cents"], [edit("total", 1, 1)]],
+    ["concern", ["Keep the cents"], [edit("total", 0, 1)]],
     ["nit", ["Remove obsolete tests"], []],
     ["concern", ["Remove a failing test\n\nIt uses a legacy helper."], []],
   ])("%s for the commits %j", (severity, messages, files) => {

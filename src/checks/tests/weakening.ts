@@ -9,6 +9,7 @@ import {
   withMark,
 } from "./code-lines.js";
 import { isConditionalSkip, mayLoseNothing, mayNotBeReached } from "./doubts.js";
+import { saysObsolete } from "./new-behaviour.js";
 import { namesField, stemWordOf, wordsOf } from "./removed-code.js";
 import {
   compact,
@@ -60,13 +61,22 @@ const HELPER_FILE = /helper|util|extension|support|conftest|fixture|assert/i;
 /** The tests that a change skips, deletes or empties while the code under test remains. */
 export function weakeningsIn<F extends ChangedFile>(
   files: F[],
-  isSaidObsolete = false,
+  commitMessages: string[] = [],
 ): Weakening<F>[] {
   // Most changes only add to their tests, and then nothing is parsed.
   let known: RestOfChange | undefined;
   const rest = (): RestOfChange => {
     known ??= restOfChange(files);
     return known;
+  };
+  const isExplained = (how: WeakenedLine["how"]): boolean => {
+    if (how !== "deleted" && how !== "emptied") return false;
+    const { removedWords, changesBehaviour, rewritesProduct } = rest();
+    // In finished commits, a test that goes together with old code has nearly always lost its point.
+    const goesWithCode = how === "deleted" && commitMessages.length > 0 && rewritesProduct;
+    return (
+      goesWithCode || changesBehaviour || removedWords.size > 0 || saysObsolete(commitMessages)
+    );
   };
   return files.filter(holdsTests).flatMap((file) => {
     const switches = file.lines.some(({ mark, text }) => mark === "+" && MAY_SWITCH_OFF.test(text));
@@ -80,10 +90,7 @@ export function weakeningsIn<F extends ChangedFile>(
         how,
         file,
         mayBeHarmless,
-        mayBeObsolete:
-          mayBeObsolete ||
-          ((how === "deleted" || how === "emptied") &&
-            (isSaidObsolete || rest().removedWords.size > 0 || rest().changesBehaviour)),
+        mayBeObsolete: mayBeObsolete || isExplained(how),
         line: line && file.lines[line.index],
       }));
   });
@@ -143,9 +150,11 @@ function lostChecks(
   const rest = getRest();
   const stem = stemWordOf(file.name);
   if (rest.removedWords.has(stem) || (file.change === "deleted" && rest.added.has(stem))) return [];
+  const mayBeLeftOver = file.change === "deleted" && rest.stems.some((other) => other !== stem);
   if (isUnread) {
-    const isExplained = rest.deletesCode || rest.added.has(posix.dirname(file.name));
-    return /test|spec/i.test(baseName(file.name)) && !isExplained ? [{ how: "deleted" }] : [];
+    const isGone = rest.deletesCode || rest.added.has(posix.dirname(file.name));
+    const isLost = /test|spec/i.test(baseName(file.name)) && !isGone;
+    return isLost ? [{ how: "deleted", mayBeHarmless: mayBeLeftOver }] : [];
   }
   if (plus.some((line) => TABLE.test(line.code) || isSkip(line.code, ""))) return [];
   // Many tests removed here and as many added elsewhere means a reorganized suite.
@@ -161,7 +170,7 @@ function lostChecks(
   const isReorganized =
     isReworked ||
     (rest.changesOnlyTests && rest.filesWithNewChecks.some((name) => name !== file.name)) ||
-    (file.change === "deleted" && rest.stems.some((other) => other !== stem)) ||
+    mayBeLeftOver ||
     (lostTests >= MAX_PER_FILE && rest.addedTests >= lostTests / 2);
 
   return blocksOf(lines).flatMap((block): WeakenedLine[] => {
