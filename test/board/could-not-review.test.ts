@@ -28,6 +28,9 @@ test.each([
   "The change could not be reviewed.",
   "The input is garbled, so the review could not be completed.",
   "No review was possible.",
+  "I do not see the diff as it is empty.",
+  "I cannot give an opinion when no diff was provided.",
+  "The page was blank when opened so I could not review the change.",
   "Sadly no diff was provided.",
   "The diff was truncated, so I could not review it.",
   "The patch is too large. I cannot review it.",
@@ -68,6 +71,9 @@ test.each([
   "I do not see any changes with an effect on security.",
   "I don't see any code changes, only docs. No code changes were included.",
   "The work is not done.",
+  "I do not see this change as risky.",
+  "The callback now returns 400 when no code was provided.",
+  "It copies the whole file if we cannot parse the diff.",
 ])("this is an honest review: %s", (words) => {
   expect([words, START + words].map((one) => saysItCouldNotReview(one, false))).toEqual([
     false,

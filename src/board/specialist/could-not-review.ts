@@ -71,6 +71,21 @@ const SAYS_MORE = /\b(?:rest|otherwise|other|else|however|remaining|fine|correct
 /** A longer clause is cut, so that the patterns' time stays linear. */
 const MAX_CLAUSE = 600;
 
+const CONDITION = / (?:if|unless|when|whenever|where) .*?(?= (?:because|but|so|since|as|i) |$)/;
+const ABOUT_REVIEW = /\b(?:i|review\w*|nothing|no|not|cannot|t|unable|impossible|hard)\b/;
+const OPINION =
+  /\b(?:do not|don t) (?:see|view) \w+ \w+ as (?!(?:it|they|there|the|this|no|nothing|only|i|you|yet)\b)/;
+
+/**
+ * Takes out what only looks like a refusal: the condition in "It returns 400 when no code was
+ * provided", and the opinion in "I do not see the change as risky".
+ */
+function withoutLookalikes(clause: string): string {
+  const rest = clause.replace(OPINION, "find it ");
+  const start = rest.search(CONDITION);
+  return start < 0 || ABOUT_REVIEW.test(rest.slice(0, start)) ? rest : rest.replace(CONDITION, "");
+}
+
 /** A detail that it could not check, such as "I could not verify the caller", does not count. */
 export function saysItCouldNotReview(words: string, isPartOfChange: boolean): boolean {
   // Quoted words are the code's or somebody else's.
@@ -89,7 +104,7 @@ export function saysItCouldNotReview(words: string, isPartOfChange: boolean): bo
   return sentences.some((sentence, index) => {
     const clauses = sentence
       .split(/[,;:()–—]| - /)
-      .map((clause) => comparableText(clause).slice(-MAX_CLAUSE))
+      .map((clause) => withoutLookalikes(comparableText(clause).slice(-MAX_CLAUSE)))
       .filter((clause) => !/^(?:if|unless|whether)\b/.test(clause));
     if (clauses.some((clause) => saysNoReview.test(clause))) return true;
     if (!clauses.some((clause) => REVIEW_IT.test(clause))) return false;

@@ -15,16 +15,13 @@ import { saysNothing } from "../../findings/claims.js";
 import { comparableText, isFiller } from "../../findings/filler.js";
 import { malformedReply, objectsIn, parseReply } from "../../providers/reply-json.js";
 import { jsonFormat, type ReplyFormat } from "../turns/request.js";
+import { labelsBlocker, reportsNothing } from "./blocker-label.js";
 import { saysItCouldNotReview } from "./could-not-review.js";
 
 const FINDINGS_KEY = /finding|issue|bug|problem|concern|blocker|defect|vulnerab|error|comment/i;
 
 /** What a model leaves in a field that it has not filled in. */
 const PLACEHOLDER = /^(string|summary|recommendation|n a|none|null|todo|tbd|)$/;
-
-/** A blocker written as a heading or a field. "No blockers" and "Blocker: none" are not. */
-const BLOCKER_LABEL =
-  /(?:severity\W{1,8}blocker\b|(?:^|[.!] )[^\p{L}\n]{0,12}blocker[*_ ]{0,4}[:\]—–](?!\W{0,8}(?:no|none|0|n\/a|resolved|fixed)\b))/imu;
 
 /** A model that must answer in JSON may say there what it was about to look up. */
 const ONLY_A_PLAN =
@@ -38,7 +35,7 @@ function lacksWords(claim: Claim): boolean {
 
 function hasFindings(key: string, value: unknown): boolean {
   if (typeof value === "string")
-    return FINDINGS_KEY.test(key) && !/comment/i.test(key) && !isFiller(value);
+    return FINDINGS_KEY.test(key) && !/comment/i.test(key) && !reportsNothing(value);
   if (Array.isArray(value)) {
     return value.some((item) => FINDINGS_KEY.test(key) || hasFindings(key, item));
   }
@@ -63,7 +60,7 @@ function parseWhole<Shape extends typeof specialistReplySchema.shape>(
   if (stray) return malformedReply(`has findings outside "findings", under "${stray}"`);
   const { findings, summary, recommendation } = parsed.value as SpecialistReply;
   const isListed = findings.some(({ severity }) => severity === "blocker");
-  return !isListed && [...prose, summary, recommendation].some((one) => BLOCKER_LABEL.test(one))
+  return !isListed && [...prose, summary, recommendation].some(labelsBlocker)
     ? malformedReply('names a blocker outside "findings"')
     : parsed;
 }
