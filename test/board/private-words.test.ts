@@ -63,6 +63,8 @@ describe("a digest", () => {
     const place = await office(() => says(), { settings: "ignore: [board/, build]\n" });
     const path = transcript(place, [
       ...bash("git add board/plan.md && git status --short", "M  board/plan.md"),
+      ...bash("git add board/plan.md && git commit -m 'Add the plan'", "1 file changed"),
+      ...bash("find . -path ./board/plan.md", "./board/plan.md"),
       ...bash("npm run build", SHARED),
       agent("text", "The work is staged."),
     ]);

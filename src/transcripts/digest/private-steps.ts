@@ -17,12 +17,22 @@ export const NOT_SHOWN = "(private, so not shown)";
 const LEFT_OUT = "(left out, because it may come from a private file)";
 /** A command that neither prints nor holds a file's content. */
 const NAMES_ONLY =
-  /^\s*(?:(?:ls|cd|rm|mkdir|touch|chmod|stat|wc|du|git (?:add|rm|status|restore|ls-files))(?: [^<>$`]*)?)?$/;
+  /^\s*(?:(?:ls|cd|rm|mkdir|touch|chmod|stat|wc|du|find(?!.* -(?:exec|ok|f))|git (?:add|rm|status|restore|ls-files))(?: [^<>$`]*)?)?$/;
 /** A here-document, and quoted text of three words or more. */
 const OWN_WORDS = /<<[\s\S]*|"(?:[^"\\]|\\[\s\S])*"|'[^']*'/g;
 
 function withoutOwnWords(command: string): string {
   return command.replace(OWN_WORDS, (part) => (/^<<|\s\S+\s/.test(part) ? "[…]" : part));
+}
+
+/** A command line without the commands at its start that handle only names, such as `git add FILE &&`. */
+function partThatMayRead(command: string): string {
+  if (command.split(/[;&|\n]/).every((part) => NAMES_ONLY.test(part))) return "";
+  // `$_` repeats a name of the command before, and `cd` changes what later names mean.
+  if (command.includes("$_")) return command;
+  const parts = command.split("&&");
+  const first = parts.findIndex((part) => /[;&|\n]|^\s*cd\b/.test(part) || !NAMES_ONLY.test(part));
+  return parts.slice(first).join("&&");
 }
 
 export class PrivateSteps {
@@ -55,11 +65,12 @@ export class PrivateSteps {
 
   private shownStep(event: ToolEvent): ShownEvent {
     const { action } = event;
-    const { given, shown } = namesIn(event);
-    const isHarmless =
-      action.type === "shell" &&
-      action.command.split(/[;&|\n]/).every((part) => NAMES_ONLY.test(part));
-    const name = isHarmless ? undefined : this.privateName(given);
+    const { given, shown } = namesIn(
+      action.type === "shell"
+        ? { ...event, action: { ...action, command: partThatMayRead(action.command) } }
+        : event,
+    );
+    const name = this.privateName(given);
     const hasContent = !!this.privateName(shown) || this.hasPrivateLine(textOf(event));
     const wasSeen = this.firstLine !== null;
     if (action.type === "plan") {
