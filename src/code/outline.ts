@@ -58,13 +58,14 @@ export function outline(path: string, lines: string[]): (Definition | null)[] {
     const parent = open.at(-1)?.definition ?? null;
     if (!continues && (!parent?.isFunction || NOT_LOCAL.test(head)))
       open.push({ indent, definition: definitionOf(path, { head, line: index, parent }) });
-    const lateName = NAME_AT_END.exec(head)?.[1];
-    if (lateName && !parent?.isFunction) parent?.names.push(lateName);
     const owner = open.at(-1)?.definition ?? null;
     owners[index] = owner;
     // Comments and annotations belong to the definition below them.
     for (const comment of comments) owners[comment] = owner;
     comments = [];
+    const lateName = NAME_AT_END.exec(head)?.[1];
+    if (lateName && !owner?.isFunction && open.at(-1)?.indent === indent)
+      open.pop()?.definition.names.push(lateName);
   }
   return owners;
 }

@@ -4,19 +4,25 @@ import { HEAD_LENGTH, isDocString } from "./definition.js";
 import { namesIn } from "./names.js";
 
 /** `*p = 1`, `#include` and annotations are no comments: they use names. */
-const COMMENT = /^\s*(\/\/|\/\*(?!.*\*\/.*\w)|(\*|--|#(?! +define))(\s|$))/;
+const COMMENT = /^\s*(\/\/|(\*|--|#(?! +define))(\s|$))/;
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?(\*\/|$)|(\/\/| # ).*/g;
 const MAX_CODE_LENGTH = 1000;
 
+function isComment(line: string): boolean {
+  if (!/^\s*\/\*/.test(line)) return COMMENT.test(line);
+  const end = line.indexOf("*/", line.indexOf("/*") + 2);
+  return end < 0 || !/\w/.test(line.slice(end));
+}
+
 /** A line without its strings and comments. A very long line is data, and has no code. */
 export function withoutText(line: string): string {
-  const isCode = line.length <= MAX_CODE_LENGTH && !COMMENT.test(line);
+  const isCode = line.length <= MAX_CODE_LENGTH && !isComment(line);
   return isCode ? line.replace(STRING_OR_COMMENT, " ") : "";
 }
 
 /** If this line starts a string of several lines, the text that ends that string. */
 function stringEnd(line: string): string | undefined {
-  if (COMMENT.test(line)) return undefined;
+  if (isComment(line)) return undefined;
   const quotes = /(?:^|[\s\w=(,])("""|'{3}|`)/.exec(line)?.[1];
   if (quotes && line.split(quotes).length % 2 === 0) return quotes;
   return /<<[<~-]?['"]?([A-Z_]{2,})['"]?[;,)]*\s*$/.exec(line.slice(0, HEAD_LENGTH))?.[1];
@@ -44,7 +50,7 @@ export function namesByLine(path: string, lines: string[]): string[][] {
   return lines.map((line, index) => {
     const start = starts.get(index) ?? index;
     const isDocumentation = isDocString(lines[start]) && /:\s*$/.test(lines[start - 1] ?? ":");
-    return isProgram(path) && (isDocumentation || COMMENT.test(line)) ? [] : namesIn(line);
+    return isProgram(path) && (isDocumentation || isComment(line)) ? [] : namesIn(line);
   });
 }
 
