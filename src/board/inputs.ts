@@ -24,6 +24,7 @@ import {
   type ProjectSettings,
   type RuleSource,
 } from "../workspace/rules.js";
+import { searchedFiles } from "../workspace/searched-files.js";
 import { openSettings } from "../workspace/settings.js";
 import type { ResultPart, RunContext } from "./run.js";
 
@@ -122,6 +123,7 @@ export async function loadInputs(context: RunContext, subject: Subject): Promise
     ...context,
     ignore: async () => (await loadingRules).ignore,
     rulesCommit: subject.rulesCommit,
+    searched: searchedFiles(context),
     onPatch: (patch) => {
       loadingRules = startRules(patch);
     },

@@ -175,3 +175,9 @@ export interface Lookups {
   /** A whole file, or null where the tools could not read it. */
   file(path: string): Promise<Source | null>;
 }
+
+/** The versions of large files in which an earlier search found no secret, each by a stamp. */
+export interface SearchedFiles {
+  has(stamp: string): boolean;
+  add(stamp: string): void;
+}

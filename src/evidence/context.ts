@@ -1,5 +1,11 @@
 import type { Redactor } from "../core/clean.js";
-import type { AddedSecret, IgnorePatterns, Lookups, Source } from "../core/evidence.js";
+import type {
+  AddedSecret,
+  IgnorePatterns,
+  Lookups,
+  SearchedFiles,
+  Source,
+} from "../core/evidence.js";
 import type { Host } from "../core/host.js";
 import type { Result } from "../core/result.js";
 import type { Repository } from "../git/repository.js";
@@ -23,6 +29,7 @@ export interface GatherContext extends ScopeContext {
   command?: Result["command"];
   /** Allow only named files that the tools could read. */
   confined: boolean;
+  searched?: SearchedFiles;
   signal: AbortSignal;
 }
 

@@ -2,7 +2,7 @@ import type { ZodMiniType } from "zod/mini";
 import type { Clean, Sanitized } from "../core/clean.js";
 import type { Ledger } from "./database.js";
 
-/** A small stored value. Pruning deletes the old notes of sessions and transcripts. */
+/** A small stored value. Pruning deletes the old notes of searched files, sessions and transcripts. */
 export interface Note<T> {
   name:
     | "round"
@@ -10,6 +10,7 @@ export interface Note<T> {
     | "location"
     | "runs"
     | "paused"
+    | `searched ${string}`
     | `session ${string}`
     | `transcript ${string}`;
   schema: ZodMiniType<T>;

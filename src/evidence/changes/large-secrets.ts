@@ -23,7 +23,7 @@ export interface LargeChange {
 }
 
 type Present = Version & { file: string | null };
-type Context = Pick<ChangeContext, "repository" | "redactor" | "signal">;
+type Context = Pick<ChangeContext, "repository" | "redactor" | "searched" | "signal">;
 
 const TOO_MUCH =
   "Add the file to .gitignore if it is not meant for git, or review fewer files or commits at once.";
@@ -52,7 +52,27 @@ function present(versions: (Version | undefined)[], context: Context): Present[]
   });
 }
 
+/** File systems round a file's times, so a second edit this soon may leave them as they are. */
+const SETTLED_MS = 2000;
+
+/** A text that differs for every other content. Null if there is none. */
+function stampOf({ path, entry, file }: Present, { repository }: Context): string | null {
+  if (!file && entry.bytes) return null;
+  if (!file && !entry.onDisk) return JSON.stringify([path, entry.id]);
+  const stats = lstatSync(file ?? join(repository.root, path), { throwIfNoEntry: false });
+  if (!stats || Date.now() - stats.ctimeMs < SETTLED_MS) return null;
+  return JSON.stringify([path, entry.id, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs]);
+}
+
 async function secretsOf(version: Present, context: Context): Promise<AddedSecret[]> {
+  const stamp = stampOf(version, context);
+  if (stamp && context.searched?.has(stamp)) return [];
+  const found = await searchVersion(version, context);
+  if (stamp && found.length === 0) context.searched?.add(stamp);
+  return found;
+}
+
+async function searchVersion(version: Present, context: Context): Promise<AddedSecret[]> {
   const { path, content, file } = version;
   async function* pieces(): AsyncGenerator<Buffer> {
     const all = file ? piecesOnDisk(file) : piecesOf(context.repository, version);
