@@ -190,7 +190,7 @@ export function ruleOf(name: string): string {
 const PUBLIC_WORD = anyOf(
   "",
   /(?<![a-z])(?:ids?|[gu]?uid|[ck]id|rev|ref|tag|h1|iv|txn?|dkim1|git|gpg|pgp|[nxy](?=["'] ?[:=]))(?![a-z])/,
-  /sha-?\d|sha(?![a-z])|md5|blake|crc|(?<!crypt\.)hash|digest|sum(?![a-z])|integrity|etag|nonce|(?:finger|thumb)print/,
+  /(?<!hmac_?)(?:sha-?\d|sha(?![a-z]))|md5|blake|crc|(?<!crypt\.)hash|digest|sum(?![a-z])|integrity|etag|nonce|(?:finger|thumb)print/,
   /commit|revision|version|pub(?!lic \w)|cert(?!.*pfx)|signature|cursor|page(?!r|\.)|next(?!auth)|continuation/,
   /trace|span|request(?![s.(])|correlation|idempotency|cache|site|verification|challenge|state|accept/,
   /socket|boundary|address|ipfs|base64,|ssh-|ecdsa-|alphabet|chars|digits|mappings|expect|assert|want|list=|pretrained|; p=/,

@@ -59,6 +59,11 @@ describe("a secret found by its context", () => {
     "See https://github.com/acme/react-hook-kit/sessions/3f1c9a52-7be4-4d08-9a61-c25e0b7d48f3",
   ])("but not the name in %j", expectKept);
 
+  it("as the key of an HMAC, although a hash is named before it", () => {
+    const key = fake.password().replace(/\W/g, "") + ["Qz7Xk2Vb", "9Wd4TgLc"].join("");
+    expectCaught(`let mac = HmacSha256::new_from_slice(b"${key}");`, key);
+  });
+
   it("does not report what only its statement speaks for", () => {
     for (const text of [
       "queuectl add_user ana copper-falcon-07",
