@@ -43,13 +43,13 @@ const LOCATION = anyOf(
   /^(?![a-z]+(?:\.[a-z]{4,}){3})[\w./@-]+\.(?:[a-z]{2,4}|p12|p8)(?::\d+)*$/,
 );
 const VERSION = /^[~^<>=v ]{0,3}\d+\.[\dx*]+(?:\.[\dx*]+)?(?:$|[-+, ])|^\d{4}-\d\d-\d\d(?:$|[T ])/;
-/** A regular expression, a validation rule, a list of options, an SVG path, an e-mail address, a route's method, or one repeated character. */
+/** A regular expression, a validation rule, a list of options, an SVG path, an e-mail address, a route's method, a closing tag, or one repeated character. */
 const NOTATION = anyOf(
   "",
   /\[\^.{1,20}\][+*]|\[.{0,20}(?:a-z|A-Z|0-9)|\\[dsw][+*{]|^\^.*\$$|^[a-z]+\|[a-z]+[|:]/,
   /^[a-z\d.+-]+@[a-z-]+\.[a-z.]+$|^(.)\1+$|^(?:Ctrl|Cmd|Alt|Shift)\+|\(\?[:=!<]|(?:\|[^|]*){5}/,
   /^[A-Z][A-Za-z\\]+(?:Controller|Handler|Listener|Service|Action|Job)@[a-z][A-Za-z_]+$|^[a-z_/]+#(?:index|show|new|create|edit|update|destroy)$/,
-  /^[a-z]+\d{0,2}(?:,(?:\d+|[a-z]+(?:=\w+|\d)?)){3,}$/,
+  /^<\/[a-z]+>|^[a-z]+\d{0,2}(?:,(?:\d+|[a-z]+(?:=\w+|\d)?)){3,}$/,
   /^(?=.*\d\.\d)(?:[\d.,-]|[mlhvcsqtazMLHVCSQTAZ]{1,2}(?![a-zA-Z]))+$/,
 );
 /** Technical terms with digits, which are not passwords. */

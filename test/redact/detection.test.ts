@@ -56,6 +56,7 @@ describe("a secret found by its context", () => {
     "login failed in pdf2image",
     "connect with ipv4Address",
     "auth code 0x80540BBA",
+    '<b>Password:</b></td><td><input type="password">',
     "See https://github.com/acme/react-hook-kit/sessions/3f1c9a52-7be4-4d08-9a61-c25e0b7d48f3",
   ])("but not the name in %j", expectKept);
 
