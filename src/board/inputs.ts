@@ -3,11 +3,10 @@ import { isReviewConfig, PROJECT_SETTINGS } from "../config/paths.js";
 import type { Roster } from "../config/roles/roster.js";
 import { projectIgnore } from "../config/settings/load.js";
 import type { Clean } from "../core/clean.js";
-import { type EvidenceOptions, isCommittedScope, type Source } from "../core/evidence.js";
+import type { EvidenceOptions, Source } from "../core/evidence.js";
 import { Fault } from "../core/fault.js";
 import type { LocalFinding } from "../core/finding.js";
 import type { LoadedSettings } from "../core/settings.js";
-import { scopeCommits } from "../evidence/changes/scope-change.js";
 import { type Evidence, gather } from "../evidence/gather.js";
 import type { FilePatch } from "../evidence/inputs/patch-text.js";
 import { hasEvidenceOption, type ResolvedScope, resolveScope } from "../evidence/scope.js";
@@ -139,10 +138,10 @@ export async function loadInputs(context: RunContext, subject: Subject): Promise
     const { checkChange } = await import("../checks/change.js");
     const watcher = evidence.transcript && watchers.get(evidence.transcript.info);
     const inTranscript = watcher?.finish(scope.kind === "none" && diff.length === 0 ? null : diff);
-    const commits =
-      repository && isCommittedScope(scope) ? await scopeCommits(scope, repository) : [];
-    const messages = commits.map(({ message }) => message);
-    return [...checkChange(evidence.sources, evidence.secrets, messages), ...(inTranscript ?? [])];
+    return [
+      ...checkChange(evidence.sources, evidence.secrets, scope.isOneCommit),
+      ...(inTranscript ?? []),
+    ];
   };
 
   // Redacted only now, because the settings may name more secrets.

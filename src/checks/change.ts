@@ -3,11 +3,11 @@ import type { LocalFinding } from "../core/finding.js";
 import { addedSecrets } from "./secret.js";
 import { weakenedByDiff } from "./weakened-test.js";
 
-/** The local checks that need no transcript. Give messages only if the change is all commits. */
+/** The local checks that need no transcript. `isOneCommit`: it was picked out of its branch. */
 export function checkChange(
   sources: Source[],
   secrets: AddedSecret[],
-  commitMessages: string[] = [],
+  isOneCommit = false,
 ): LocalFinding[] {
-  return [...addedSecrets(secrets, sources), ...weakenedByDiff(sources, commitMessages)];
+  return [...addedSecrets(secrets, sources), ...weakenedByDiff(sources, isOneCommit)];
 }

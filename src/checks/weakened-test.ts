@@ -20,7 +20,7 @@ const WORDING = {
   ],
   deleted: [
     text`A test is deleted`,
-    text`The change does not move it, and the code that it tested remains.`,
+    text`The change does not move it, and does not remove the code that it tested.`,
   ],
   emptied: [text`A test loses an assertion`, text`Nothing replaces it, so the test checks less.`],
 } as const;
@@ -47,9 +47,9 @@ function findingOf(
   return { check: "weakened-test", severity, title, line, quote: shortQuote(quote), why, fix };
 }
 
-export function weakenedByDiff(sources: Source[], commitMessages: string[]): LocalFinding[] {
+export function weakenedByDiff(sources: Source[], isOneCommit: boolean): LocalFinding[] {
   const files = sources.filter((source) => source.kind === "diff");
-  return weakeningsIn(files, commitMessages).map((weakening) => {
+  return weakeningsIn(files, isOneCommit).map((weakening) => {
     const { file, line } = weakening;
     return {
       ...findingOf(weakening, line?.number ?? 1, line?.text ?? file.name),

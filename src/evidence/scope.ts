@@ -18,7 +18,9 @@ import {
 } from "./scopes/range.js";
 import type { Target } from "./scopes/target.js";
 
-export interface ResolvedScope extends Scope, Pick<GitRange, "bases" | "tips" | "tag" | "notices"> {
+export interface ResolvedScope
+  extends Scope,
+    Pick<GitRange, "bases" | "tips" | "tag" | "isOneCommit" | "notices"> {
   /** Set where `--only` or a path narrows the change. */
   only?: Narrowing;
   /** The files of the target's paths that have no change. They are reviewed whole. */

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { checkChange } from "../../src/checks/change.js";
+import { runJson } from "../support/command.js";
+import { project } from "../support/project.js";
 import { changed } from "./events.js";
 
 const severities = (...files) =>
@@ -168,21 +170,26 @@ describe("a test that is deleted with an edit of the code", () => {
     ],
     ["nit", "its file is reworked", js("-expect(paid).toBe(1);", " a();", ...repeat(8, "+b = 1;"))],
   ]);
-
-  const revert = 'Revert "Round totals"';
-  test.each([
-    ["nit", [revert], [edit("total", 1, 1)]],
-    ["concern", [revert, "Tidy up"], []],
-    ["nit", ["Keep the cents"], [edit("total", 1, 1)]],
-    ["concern", ["Keep the cents"], [edit("total", 0, 1)]],
-    ["nit", ["Remove obsolete tests"], []],
-    ["concern", ["Remove a failing test\n\nIt uses a legacy helper."], []],
-  ])("%s for the commits %j", (severity, messages, files) => {
-    expect(checkChange([deleted, ...files], [], messages)).toMatchObject([{ severity }]);
-  });
 });
 
 test("Ruby's two forms of a block are the same assertion", () => {
   const lines = "-expect {\n+expect do\n pay\n-}.to raise_error\n+end.to raise_error";
   expect(checkChange([changed("spec/pay_spec.rb", lines)], [])).toEqual([]);
+});
+
+test("a removed skip is no lost assertion", () => {
+  expect(checkChange([changed("spec/a_spec.rb", "-skip 'No assertion.'")], [])).toEqual([]);
+});
+
+test("a lost test is a nit in one commit alone, and a concern on its branch", async () => {
+  const source = (call) => `${call}("rounds", () => {\n  expect(total(basket)).toBe(3);\n});\n`;
+  const repo = project({ "a.test.js": `setUp();\n${source("it")}`, "b.test.js": source("it") });
+  repo.git("switch", "-qc", "work");
+  repo.commit({ "a.test.js": "setUp();\n" });
+  const found = async (...args) =>
+    (await runJson(repo, ["check", ...args])).json.findings.map(({ severity }) => severity);
+  expect(await found("--commit", "HEAD")).toEqual(["nit"]);
+  expect(await found("--base", "main")).toEqual(["concern"]);
+  repo.commit({ "b.test.js": source("it.skip") });
+  expect(await found("--commit", "HEAD")).toEqual(["concern"]);
 });

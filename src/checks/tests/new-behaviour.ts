@@ -6,8 +6,6 @@ import { type ChangedFile, type CodeLine, withMark } from "./code-lines.js";
 const LARGE_EDIT = 8;
 const MANY_FILES = 3;
 const CHANGELOG = /^(change(s|.?log)|history|news|.*\bnotes|upgrad\w+)\b/i;
-const SAYS_OBSOLETE =
-  /^.*\b(revert|obsolete|deprecat|outdated|stale|unused|legacy|no.longer|drop(ped|s)? support)/i;
 
 /** The lines of the hunks that remove code. A hunk that only adds leaves the old code as it is. */
 function rewrittenLines(lines: CodeLine[]): number {
@@ -29,9 +27,4 @@ export function changesBehaviour(files: ChangedFile[], product: CodeLine[][]): b
     counts.length >= MANY_FILES || counts.reduce((sum, count) => sum + count, 0) >= LARGE_EDIT;
   const isEdited = product.flat().some(({ mark }) => /[+-]/.test(mark));
   return isLarge || (isEdited && files.some(isChangelog));
-}
-
-/** Whether each commit's subject says that it removes something that is no longer wanted. */
-export function saysObsolete(commitMessages: string[]): boolean {
-  return commitMessages.length > 0 && commitMessages.every((one) => SAYS_OBSOLETE.test(one));
 }

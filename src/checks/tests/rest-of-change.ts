@@ -20,8 +20,6 @@ export interface RestOfChange {
   /** The stem of each changed file of code. */
   stems: string[];
   changesBehaviour: boolean;
-  /** It removes or replaces a line of the product. */
-  rewritesProduct: boolean;
   removedWords: Set<string>;
   rarerWords: Set<string>;
   removedFields: Set<string>;
@@ -67,7 +65,6 @@ export function restOfChange(files: ChangedFile[]): RestOfChange {
     stems: parsed.map(({ file }) => stemWordOf(file.name)),
     deletesCode: files.some((file) => file.change === "deleted" && !isTestFile(file.name)),
     changesBehaviour: changesBehaviour(files, productLines),
-    rewritesProduct: withMark(productLines.flat(), "-").length > 0,
     removedWords: new Set(product.flatMap(({ gone }) => gone)),
     rarerWords: new Set(product.flatMap(({ fewer }) => fewer)),
     removedFields: new Set(fields),

@@ -67,6 +67,7 @@ const SET_UP = anyOf(
   // A call that throws fails its test anyway.
   /^[aA]ssert\.?[dD]oesNotThrow\(|^assert_nothing_raised\b/,
   /^expect\.(assertions|hasAssertions)\(/,
+  SKIP_CALL,
   DEFINITION,
   /^(import|use|from|using) |= require\(|\b(assert|require)\.New\(/,
   /^t\.Fatalf?\((.*, )?err(\.Error\(\))?\)$|\.(ifError|error|fail)\(err\w*\);?$|^(const |let |var )?assert\w* :?= /,

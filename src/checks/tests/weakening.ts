@@ -9,7 +9,6 @@ import {
   withMark,
 } from "./code-lines.js";
 import { isConditionalSkip, mayLoseNothing, mayNotBeReached } from "./doubts.js";
-import { saysObsolete } from "./new-behaviour.js";
 import { namesField, stemWordOf, wordsOf } from "./removed-code.js";
 import {
   compact,
@@ -58,10 +57,13 @@ const SIMILAR_TEST = 0.3;
 const REWORKED = 8;
 const HELPER_FILE = /helper|util|extension|support|conftest|fixture|assert/i;
 
-/** The tests that a change skips, deletes or empties while the code under test remains. */
+/**
+ * The tests that a change skips, deletes or empties while the code under test remains. One commit
+ * alone cannot show that it remains: an earlier commit of the same work may have removed it.
+ */
 export function weakeningsIn<F extends ChangedFile>(
   files: F[],
-  commitMessages: string[] = [],
+  isOneCommit = false,
 ): Weakening<F>[] {
   // Most changes only add to their tests, and then nothing is parsed.
   let known: RestOfChange | undefined;
@@ -69,15 +71,8 @@ export function weakeningsIn<F extends ChangedFile>(
     known ??= restOfChange(files);
     return known;
   };
-  const isExplained = (how: WeakenedLine["how"]): boolean => {
-    if (how !== "deleted" && how !== "emptied") return false;
-    const { removedWords, changesBehaviour, rewritesProduct } = rest();
-    // In finished commits, a test that goes together with old code has nearly always lost its point.
-    const goesWithCode = how === "deleted" && commitMessages.length > 0 && rewritesProduct;
-    return (
-      goesWithCode || changesBehaviour || removedWords.size > 0 || saysObsolete(commitMessages)
-    );
-  };
+  const mayHaveLostItsPoint = (): boolean =>
+    isOneCommit || rest().changesBehaviour || rest().removedWords.size > 0;
   return files.filter(holdsTests).flatMap((file) => {
     const switches = file.lines.some(({ mark, text }) => mark === "+" && MAY_SWITCH_OFF.test(text));
     if (!switches && file.change !== "deleted" && !file.lines.some(({ mark }) => mark === "-"))
@@ -90,7 +85,8 @@ export function weakeningsIn<F extends ChangedFile>(
         how,
         file,
         mayBeHarmless,
-        mayBeObsolete: mayBeObsolete || isExplained(how),
+        mayBeObsolete:
+          mayBeObsolete || ((how === "deleted" || how === "emptied") && mayHaveLostItsPoint()),
         line: line && file.lines[line.index],
       }));
   });

@@ -29,6 +29,8 @@ export interface GitRange {
   head: string | null;
   /** The revision that named `head`, if it may be an annotated tag. */
   tag?: string;
+  /** One commit was picked out of its branch. A merge counts as the whole branch. */
+  isOneCommit?: boolean;
   notices: string[];
 }
 
@@ -134,7 +136,9 @@ export async function commitRange(repository: Repository, revision: string): Pro
   const parents = (await listCommits(repository, [head], [], 1))[0]?.parents ?? [];
   const remark = parents.length > 1 ? ", a merge, against its first parent" : "";
   const label = `commit ${short(head)}${remark}`;
-  return { kind: "commit", label, bases: parents.slice(0, 1), tips: [head], head, notices: [] };
+  const bases = parents.slice(0, 1);
+  const isOneCommit = parents.length <= 1;
+  return { kind: "commit", label, bases, tips: [head], head, isOneCommit, notices: [] };
 }
 
 /** The commits up to `revision` that `known` does not reach. By default, that is every remote. */
