@@ -135,6 +135,7 @@ export function findVendorTokens(line: string): SecretSpan[] {
     const sure =
       random &&
       !isDummy(prefix + body) &&
+      !encodesLetters(body) &&
       // A line of base 64 can start with so short a prefix by chance.
       (!/^\w\w_$/.test(prefix) || prefix === "re_" || !/[_-]/.test(body.slice(0, 32))) &&
       (!isAmbiguous(prefix) || body.includes(OPENAI_MARK)) &&
@@ -143,6 +144,12 @@ export function findVendorTokens(line: string): SecretSpan[] {
     spans.push({ start: index, end, rule: RULES.get(prefix) ?? "", sure });
   }
   return spans;
+}
+
+/** To make up a sample, people type some letters and encode them in base 64. */
+function encodesLetters(body: string): boolean {
+  const decoded = Buffer.from(body, "base64").toString("latin1");
+  return decoded.replace(/[^a-z]/gi, "").length > 0.9 * decoded.length;
 }
 
 function isValidBody(prefix: string, body: string): boolean {

@@ -53,6 +53,12 @@ test.each([
   ["blocker", "a.test.js", `const token = "${github}";`],
   ["blocker", "a.js", `// Not a real token.\nconst token = "${github}";`],
   ["quiet", "a.test.js", `const part = "${["r8", "c8", `${random}-Ska`].join("_")}";`],
+  [
+    "quiet",
+    "docs/a.md",
+    `key: sk_test_${Buffer.from("kdjfhskdjfhwoeiruwlekjfhsd").toString("base64url")}`,
+  ],
+  ["blocker", "docs/a.md", `key: sk_test_${random}`],
   ["concern", "login.ts", `const CLIENT_SECRET = "${oauth}";`],
   ["blocker", "app.env", `CLIENT_SECRET=${oauth}`],
 ])("%s in %s, case %#", (expected, name, body) => {
