@@ -56,9 +56,9 @@ test.each([
   [
     "quiet",
     "docs/a.md",
-    `key: sk_test_${Buffer.from("kdjfhskdjfhwoeiruwlekjfhsd").toString("base64url")}`,
+    `key: whsec_${Buffer.from("kdjfhskdjfhwoeiruwlekjfhsd").toString("base64url")}`,
   ],
-  ["blocker", "docs/a.md", `key: sk_test_${random}`],
+  ["blocker", "docs/a.md", `key: whsec_${random}`],
   ["concern", "login.ts", `const CLIENT_SECRET = "${oauth}";`],
   ["blocker", "app.env", `CLIENT_SECRET=${oauth}`],
 ])("%s in %s, case %#", (expected, name, body) => {
