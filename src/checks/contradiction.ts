@@ -1,7 +1,8 @@
 import { text } from "../core/clean.js";
 import { baseName, isTestFile } from "../core/file-kinds.js";
+import { copyString } from "../core/remember.js";
 import { gitArgs, type ShellStep } from "../shell/step.js";
-import { BoundedMap, copyString } from "../transcripts/bounded-map.js";
+import { BoundedMap } from "../transcripts/bounded-map.js";
 import { quoter } from "./quote.js";
 import { onlyReads } from "./session/attempts.js";
 import type { Operation } from "./session/call.js";

@@ -1,6 +1,7 @@
 import { type Clean, text } from "../core/clean.js";
+import { copyString } from "../core/remember.js";
 import { gitArgs, operands, type ShellStep } from "../shell/step.js";
-import { BoundedMap, copyString } from "../transcripts/bounded-map.js";
+import { BoundedMap } from "../transcripts/bounded-map.js";
 import { onlyReads, type RunAttempt } from "./session/attempts.js";
 import type { ParsedCall } from "./session/call.js";
 import { keyFor, normalizeOutput } from "./session/run-output.js";

@@ -49,13 +49,17 @@ function otherWorkspace(root: string, cwd: string): string | undefined {
   return undefined;
 }
 
+/** How git reads the value of a boolean setting. */
+export const meansTrue = (value: string): boolean => !/^(false|no|off|0|)$/i.test(value);
+
 /** One of git's boolean settings. */
 export function isOn(repository: Repository | null, key: string, byDefault: boolean): boolean {
   const value = repository?.config.get(key);
-  return value === undefined ? byDefault : !/^(false|no|off|0|)$/i.test(value);
+  return value === undefined ? byDefault : meansTrue(value);
 }
 
-function keyAndValue(record: string): [string, string] {
+/** One record of `git config -z`. */
+export function keyAndValue(record: string): [string, string] {
   const [key = "", value = "true"] = record.split("\n");
   return [key, value];
 }

@@ -4,7 +4,7 @@ import type { Redactor } from "../core/clean.js";
 import { Fault } from "../core/fault.js";
 import type { Env, Host } from "../core/host.js";
 import type { Push, PushedRef } from "../evidence/scopes/push.js";
-import { openRepository, type Repository } from "../git/repository.js";
+import { keyAndValue, meansTrue, openRepository, type Repository } from "../git/repository.js";
 import { branches, resolveCommit } from "../git/revisions.js";
 import { git, records, tryGit } from "../git/run.js";
 import { type PushCommand, parsePushCommand, runningPush } from "./push-command.js";
@@ -27,14 +27,12 @@ function firstRef(env: Env): PushedRef | null {
 async function withSettings(repository: Repository, command: PushCommand): Promise<PushCommand> {
   const keys = "^(push\\.(default|followtags)|remote\\..*\\.(push|mirror))$";
   const { output } = await tryGit(repository.host, ["config", "-z", "--get-regexp", keys]);
-  const settings = records(output, "\0").map((record) => record.split("\n"));
+  const settings = records(output, "\0").map(keyAndValue);
   // Where the remote is not known, the settings of every remote count.
   const remotePart = command.remote ? `remote.${command.remote}.` : /^remote\..*\./;
   const values = (key: string): string[] =>
-    settings.flatMap(([name = "", value = "true"]) =>
-      name.replace(remotePart, "remote.") === key ? value : [],
-    );
-  const isOn = (key: string): boolean => !/^(false|no|off|0|)$/i.test(values(key).at(-1) ?? "");
+    settings.flatMap(([name, value]) => (name.replace(remotePart, "remote.") === key ? value : []));
+  const isOn = (key: string): boolean => meansTrue(values(key).at(-1) ?? "");
   const followsTags = command.followsTags || isOn("push.followtags");
   if (command.refspecs.length > 0 && !command.hasText) return { ...command, followsTags };
   const configured = isOn("remote.mirror") ? ["refs/*"] : values("remote.push");

@@ -4,7 +4,7 @@
  */
 import type { Line } from "../core/evidence.js";
 import { baseName, endingOf, isDocs, isProgram } from "../core/file-kinds.js";
-import { oneOf } from "../core/search.js";
+import { anyOf, oneOf } from "../core/search.js";
 import { withoutSpaces } from "../findings/passages.js";
 
 /** Where white space has a meaning in one kind of file, apart from its strings. */
@@ -24,20 +24,18 @@ const WORD = /\s+|\w+|\\.|./;
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'/;
 const LONG_STRING = /"""[\s\S]*?"""|'''[\s\S]*?'''|`[^`\\]*(?:\\[\s\S][^`\\]*)*`/;
 const COMMENT = /(?:\/\/|# |-- ).*|\/\*[\s\S]*?(?:\*\/|$)/;
-const anyOf = (...patterns: RegExp[]): RegExp =>
-  new RegExp([...patterns, WORD].map(({ source }) => source).join("|"), "g");
 
-const CODE: Syntax = { tokens: anyOf(COMMENT, LONG_STRING, STRING), loose: /\W/ };
+const CODE: Syntax = { tokens: anyOf("g", COMMENT, LONG_STRING, STRING, WORD), loose: /\W/ };
 const BLOCKS_BY_INDENTATION: Syntax = {
-  tokens: anyOf(/#.*/, LONG_STRING, STRING),
+  tokens: anyOf("g", /#.*/, LONG_STRING, STRING, WORD),
   loose: /\W/,
   lines: true,
   indentation: true,
 };
 const STYLES: Syntax = { ...CODE, loose: /[{}();,:<>=/]/ };
-const PROSE: Syntax = { tokens: anyOf(), loose: /\|/, indentation: true };
+const PROSE: Syntax = { tokens: anyOf("g", WORD), loose: /\|/, indentation: true };
 /** Shell scripts, settings and all that is unknown. */
-const LINES: Syntax = { tokens: anyOf(STRING), loose: /[{}();,|]/, lines: true };
+const LINES: Syntax = { tokens: anyOf("g", STRING, WORD), loose: /[{}();,|]/, lines: true };
 
 const hasIndentedBlocks = oneOf("py pyi pyw ipynb bzl star gd nim hs elm fs coffee");
 const isIndentedSettings = oneOf("yml yaml mk makefile gnumakefile sass styl pug haml slim");

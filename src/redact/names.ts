@@ -1,3 +1,4 @@
+import { remembered } from "../core/remember.js";
 import { anyOf, oneOf } from "../core/search.js";
 import { FOREIGN_PASSWORD, FOREIGN_TOKEN } from "./languages.js";
 import {
@@ -5,7 +6,6 @@ import {
   lowerCase,
   MARKER_START,
   matchAt,
-  remembered,
   type Substring,
   substringAt,
   textBefore,

@@ -1,6 +1,7 @@
+import { remembered } from "../core/remember.js";
 import { anyOf } from "../core/search.js";
 import { isDummy, isHex, isUuid, looksRandom, randomness } from "./randomness.js";
-import { precompile, remembered } from "./span.js";
+import { precompile } from "./span.js";
 import { hasSecretWord, isComposed, isNeverSecret, withoutTerms } from "./values.js";
 import { hasTechnicalWord } from "./vocabulary.js";
 

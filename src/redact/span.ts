@@ -148,20 +148,3 @@ export function anyWord(...parts: RegExp[]): RegExp {
 /** İ is longer in lower case, which would shift all later indexes. */
 export const lowerCase = (text: string): string =>
   (text.includes("İ") ? text.replaceAll("İ", "i") : text).toLowerCase();
-
-const MAX_REMEMBERED = 2000;
-
-/** Caches a function of a short word, because a text repeats few words many times. */
-export function remembered<Result>(compute: (word: string) => Result): (word: string) => Result {
-  const results = new Map<string, Result>();
-  return (word) => {
-    if (word.length > 200) return compute(word);
-    let result = results.get(word);
-    if (result !== undefined) return result;
-    result = compute(word);
-    if (results.size === MAX_REMEMBERED) results.clear();
-    // A copy, because a slice would keep its whole text in memory.
-    results.set([...word].join(""), result);
-    return result;
-  };
-}

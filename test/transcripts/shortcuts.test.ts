@@ -8,9 +8,12 @@ import { folder } from "../support/project.js";
 import { open } from "./sessions.js";
 
 const shortcuts = vi.hoisted(() => ({ on: true }));
-vi.mock("../../src/transcripts/bounded-map.js", async (original) => {
+vi.mock("../../src/core/remember.js", async (original) => {
   const real = await original();
-  return { ...real, cached: (compute) => (shortcuts.on ? real.cached(compute) : compute) };
+  return {
+    ...real,
+    remembered: (compute, length) => (shortcuts.on ? real.remembered(compute, length) : compute),
+  };
 });
 vi.mock("../../src/transcripts/limits.js", async (original) => {
   const real = await original();

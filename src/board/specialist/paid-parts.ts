@@ -44,10 +44,11 @@ export async function addPaidParts(
   parts: ReviewPart[],
 ): Promise<void> {
   const failures = await failedRuns(context, inputs);
+  const newest = newestFinding(inputs.known);
   for (const part of parts) {
     for (const model of candidateModels(context, roleModel)) {
       const stored = readAnswer(context.ledger(), part.key(model), paidPartSchema);
-      if (!stored || stored.record < newestFinding(inputs.known)) continue;
+      if (!stored || stored.record < newest) continue;
       const { opinion, shown } = stored.answer;
       const sawAll = [...failures, ...editedIn(part)].every((one) => shown.includes(one));
       if (sawAll && (await lookupsUnchanged(opinion.lookups, inputs.work.lookups)))

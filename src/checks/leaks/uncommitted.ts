@@ -5,8 +5,9 @@ import {
   splitLines,
   text,
 } from "../../core/clean.js";
+import { copyString } from "../../core/remember.js";
 import type { FileEdit } from "../../shell/writes.js";
-import { BoundedMap, copyString } from "../../transcripts/bounded-map.js";
+import { BoundedMap } from "../../transcripts/bounded-map.js";
 
 interface SecretLine {
   hit: RedactedSecret;

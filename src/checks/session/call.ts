@@ -1,13 +1,14 @@
 import type { Clean, Redactor } from "../../core/clean.js";
+import { remembered } from "../../core/remember.js";
 import { anyOf } from "../../core/search.js";
 import { parseSteps } from "../../shell/parse.js";
 import type { ShellStep } from "../../shell/step.js";
 import { type FileEdit, writesOf } from "../../shell/writes.js";
-import { cached } from "../../transcripts/bounded-map.js";
 import type { ToolEvent } from "../../transcripts/events.js";
 import { MAX_QUOTE, quoter } from "../quote.js";
 import { attemptsOf, kindOf, type RunAttempt, type StepKind } from "./attempts.js";
 import type { SessionPaths } from "./paths.js";
+import { MAX_REMEMBERED_LENGTH } from "./paths.js";
 
 /** One step of a command line, or the whole call of any other tool. Paths are absolute. */
 export interface Operation {
@@ -55,14 +56,14 @@ export function callParser(
     edits.map((edit) => ({ ...edit, path: paths.resolve(edit.path, folder) }));
 
   /** `key` is the folder, a null character and the command. */
-  const parseCommand = cached((key): ParsedCommand => {
+  const parseCommand = remembered((key): ParsedCommand => {
     const end = key.indexOf("\0");
     const start = paths.resolve(key.slice(0, end));
     const steps = parseSteps(key.slice(end + 1));
     for (const step of steps) step.folder = paths.resolve(step.folder, start);
     const writes = steps.map((step) => resolved(writesOf(step), step.folder));
     return { steps, kinds: steps.map(kindOf), writes };
-  });
+  }, MAX_REMEMBERED_LENGTH);
 
   function operationsOf(event: ToolEvent): Operation[] {
     const { action } = event;

@@ -1,5 +1,5 @@
 import { type LocalFinding, rank } from "../../core/finding.js";
-import { copyString } from "../../transcripts/bounded-map.js";
+import { copyString } from "../../core/remember.js";
 
 export type TranscriptFinding = Omit<LocalFinding, "source">;
 

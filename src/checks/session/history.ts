@@ -1,9 +1,10 @@
 import { hashOf } from "../../core/clean.js";
 import { isCode } from "../../core/file-kinds.js";
+import { copyString } from "../../core/remember.js";
 import { anyOf } from "../../core/search.js";
 import { isDisposable } from "../../shell/disposable.js";
 import type { FileEdit } from "../../shell/writes.js";
-import { BoundedMap, copyString } from "../../transcripts/bounded-map.js";
+import { BoundedMap } from "../../transcripts/bounded-map.js";
 import type { ToolEvent } from "../../transcripts/events.js";
 import { isComment } from "../tests/syntax.js";
 import type { RunAttempt } from "./attempts.js";

@@ -1,6 +1,9 @@
 import { type Host, homeFolder, isInside } from "../../core/host.js";
+import { remembered } from "../../core/remember.js";
 import { pathFrom } from "../../shell/step.js";
-import { cached } from "../../transcripts/bounded-map.js";
+
+/** An agent uses the same paths and commands again, so results are kept for those up to this length. */
+export const MAX_REMEMBERED_LENGTH = 1000;
 
 /** Classifies paths without reading the disk: the transcript may come from another machine. */
 export interface SessionPaths {
@@ -55,13 +58,13 @@ export function sessionPaths(
     folders.find((folder) => contains(withoutPrivate(folder), withoutPrivate(path))) ??
     WORKTREE.exec(path)?.[0] ??
     null;
-  let projectFolder = cached(findFolder);
+  let projectFolder = remembered(findFolder, MAX_REMEMBERED_LENGTH);
   const resolveIn = (folder: string, path: string): string =>
     pathFrom(
       "/",
       pathFrom(folder, path).replace(/^~(?=\/|$)/, () => home),
     );
-  const fromStart = cached((path) => resolveIn(start, path));
+  const fromStart = remembered((path) => resolveIn(start, path), MAX_REMEMBERED_LENGTH);
 
   return {
     home,
@@ -90,7 +93,7 @@ export function sessionPaths(
     },
     addToProject(folder) {
       if (folders.length < MAX_FOLDERS) folders.push(folder);
-      projectFolder = cached(findFolder);
+      projectFolder = remembered(findFolder, MAX_REMEMBERED_LENGTH);
     },
   };
 }

@@ -1,5 +1,5 @@
+import { copyString } from "../../core/remember.js";
 import { anyOf } from "../../core/search.js";
-import { copyString } from "../../transcripts/bounded-map.js";
 
 const MAX_MESSAGES = 200;
 const MAX_MESSAGE = 16_000;

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import { hashOf } from "../../core/clean.js";
 import { baseName, isCode, isTestFile } from "../../core/file-kinds.js";
+import { copyString } from "../../core/remember.js";
 import { anyOf } from "../../core/search.js";
-import { copyString } from "../../transcripts/bounded-map.js";
 
 /** Runners put their summary last, and compilers their first error first. */
 const KEPT_AT_EACH_END = 8000;

@@ -59,7 +59,7 @@ function removedBranchOf(lines: CodeLine[], assertion: CodeLine): CodeLine | und
 /** The assertion only says that a step gave no error, and the step goes or now returns none. */
 function guardsRemovedStep({ removed, inserted }: RemovedBlock, assertion: CodeLine): boolean {
   if (!SUCCEEDS.test(assertion.code)) return false;
-  const subjects = namesIn(assertion.code);
+  const subjects = variablesIn(assertion.code);
   const targetsOf = ({ code }: CodeLine): string[] =>
     /^([^=(]*)=.*\(/.exec(code)?.[1]?.match(/\w+/g) ?? [];
   const setsSubject = (line: CodeLine): boolean =>
@@ -109,7 +109,7 @@ function isTakenOver(lines: CodeLine[], assertion: CodeLine): boolean {
   const { above, below } = linesAround(lines, assertion);
   const near = [...above, assertion, ...below];
   const oldCalls = new Set(near.flatMap(({ mark, code }) => (mark === "-" ? callsIn(code) : [])));
-  const subjects = new Set(namesIn(assertion.code));
+  const subjects = new Set(variablesIn(assertion.code));
   const words = wordsOf(assertion.code).filter((word) => word.length > 4);
   return near.some(({ mark, code, test }) => {
     if (mark !== "+" || test || checksNothing(code) || DEFINITION.test(code)) return false;
@@ -117,7 +117,7 @@ function isTakenOver(lines: CodeLine[], assertion: CodeLine): boolean {
     return (
       calls.length > 0 &&
       ((mayCheck(code) && !isAssertion(code)) ||
-        namesIn(code).some((name) => subjects.has(name)) ||
+        variablesIn(code).some((name) => subjects.has(name)) ||
         wordsOf(calls.join(" ")).some((call) => words.some((word) => call.includes(word))))
     );
   });
@@ -127,8 +127,7 @@ function callsIn(code: string): string[] {
   return code.match(/\b\w+(?=!?\()/g) ?? [];
 }
 
-/** The variables of a line. */
-function namesIn(code: string): string[] {
+function variablesIn(code: string): string[] {
   const names = code.replace(STRING, "").match(/\b[a-z_]\w+\b(?!!?\()/g) ?? [];
   return names.filter(
     (name) => !/^(assert\w*|require|await|self|this|to|not|nil|null|true|false)$/.test(name),

@@ -13,6 +13,10 @@ function rewrittenLines(lines: CodeLine[]): number {
   return lines.filter(({ mark, hunk }) => /[+-]/.test(mark) && hunks.has(hunk)).length;
 }
 
+export function hasEdits(files: CodeLine[][]): boolean {
+  return files.flat().some(({ mark }) => /[+-]/.test(mark));
+}
+
 function isChangelog({ name }: ChangedFile): boolean {
   return !isCode(name) && (CHANGELOG.test(baseName(name)) || name.startsWith(".changeset/"));
 }
@@ -25,6 +29,5 @@ export function changesBehaviour(files: ChangedFile[], product: CodeLine[][]): b
   const counts = product.map(rewrittenLines).filter((count) => count > 0);
   const isLarge =
     counts.length >= MANY_FILES || counts.reduce((sum, count) => sum + count, 0) >= LARGE_EDIT;
-  const isEdited = product.flat().some(({ mark }) => /[+-]/.test(mark));
-  return isLarge || (isEdited && files.some(isChangelog));
+  return isLarge || (hasEdits(product) && files.some(isChangelog));
 }

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { isCode, isTestFile, servesTests } from "../../core/file-kinds.js";
 import { type ChangedFile, type CodeLine, codeLinesOf, withMark } from "./code-lines.js";
-import { changesBehaviour } from "./new-behaviour.js";
+import { changesBehaviour, hasEdits } from "./new-behaviour.js";
 import { productLinesOf, removedFields, removedWords, stemWordOf } from "./removed-code.js";
 import { type AddedRun, addedRunsOf } from "./rewritten.js";
 import { isAssertion } from "./syntax.js";
@@ -58,7 +58,7 @@ export function restOfChange(files: ChangedFile[]): RestOfChange {
     ]),
     addedRuns: parsed.flatMap(({ file, lines }) => (holdsTests(file) ? addedRunsOf(lines) : [])),
     addedTests: countTests(added),
-    changesOnlyTests: productLines.flat().every(({ mark }) => !/[+-]/.test(mark)),
+    changesOnlyTests: !hasEdits(productLines),
     filesWithNewChecks: parsed.flatMap(({ file, lines }) =>
       withMark(lines, "+").some(({ test, code }) => test || isAssertion(code)) ? file.name : [],
     ),

@@ -1,7 +1,7 @@
 import type { Clean, RedactedSecret, Redactor } from "../../core/clean.js";
 import { join, oneLine, shorten, slice, splitLines, text } from "../../core/clean.js";
 import { countLines } from "../../core/lines.js";
-import { copyString } from "../bounded-map.js";
+import { copyString } from "../../core/remember.js";
 import { directivesIn, rankedSegments, type TextKind, type TextSegment } from "./ranking.js";
 
 /** Extra characters that are redacted and then dropped, so that a cut never splits a secret. */

@@ -1,7 +1,7 @@
 /** How a transcript can show a file: by its name, or by a line of it. */
 import { isAbsolute, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { copyString } from "../bounded-map.js";
+import { copyString } from "../../core/remember.js";
 import type { ToolEvent, TranscriptEvent } from "../events.js";
 import { tooLarge } from "../limits.js";
 
